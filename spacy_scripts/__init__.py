@@ -1,0 +1,62 @@
+"""Events, event chains, discourse relations and script knowledge for spaCy."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .annotations.discourse import Cause, DiscourseRelation
+    from .annotations.entities import EntityChain
+    from .annotations.event_relations import EventRelation
+    from .annotations.events import Argument, Event, EventChain
+    from .annotations.export import to_dict
+    from .annotations.extensions import register_extensions
+    from .annotations.labels import Modality, Relation
+    from .errors import ScriptsError
+    from .pipeline.assemble import add_pipes
+    from .reasoning.script_model import ScriptModel, load
+    from .reasoning.worlds import small_world
+
+__all__ = [
+    "Argument",
+    "Cause",
+    "DiscourseRelation",
+    "EntityChain",
+    "Event",
+    "EventChain",
+    "EventRelation",
+    "Modality",
+    "Relation",
+    "ScriptModel",
+    "ScriptsError",
+    "add_pipes",
+    "load",
+    "register_extensions",
+    "small_world",
+    "to_dict",
+]
+
+# Names load on first use: spaCy imports this package for every pipeline on the machine.
+_MODULES = {
+    "annotations.discourse": ("Cause", "DiscourseRelation"),
+    "annotations.entities": ("EntityChain",),
+    "annotations.event_relations": ("EventRelation",),
+    "annotations.events": ("Argument", "Event", "EventChain"),
+    "annotations.export": ("to_dict",),
+    "annotations.extensions": ("register_extensions",),
+    "annotations.labels": ("Modality", "Relation"),
+    "errors": ("ScriptsError",),
+    "pipeline.assemble": ("add_pipes",),
+    "reasoning.script_model": ("ScriptModel", "load"),
+    "reasoning.worlds": ("small_world",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,38 @@
+"""Options and printing that several commands share."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..atomic import write_atomic
+
+DEFAULT_HOST = "en_core_web_sm"
+
+Host = Annotated[str, typer.Option("--model", help="The spaCy pipeline: a name or a folder.")]
+Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
+Report = Annotated[Path | None, typer.Option(help="Also write the figures here, as JSON.")]
+
+Row = Mapping[str, Any]
+
+
+def report(tables: Mapping[str, Sequence[Row]], output: Path | None) -> None:
+    """Print each table as Markdown under its title, and save them all if asked."""
+    if output is not None:
+        write_atomic(output, json.dumps(tables, indent=1))
+    for title, rows in tables.items():
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        lines = [columns, ["---"] * len(columns)]
+        lines += [[_cell(row.get(column)) for column in columns] for row in rows]
+        print(f"\n## {title}\n")
+        print("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.1f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "" if value is None else str(value)

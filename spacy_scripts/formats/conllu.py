@@ -1,0 +1,87 @@
+"""Read CoNLL-U files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from .text import read_lines
+
+
+class Word(NamedTuple):
+    """A syntactic word. `head` indexes the document's words; a root heads itself."""
+
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    head: int | None
+    deprel: str
+    misc: str
+    space_after: bool
+    starts_sentence: bool
+    starts_paragraph: bool
+
+
+@dataclass
+class Treebank:
+    """One document of a CoNLL-U file."""
+
+    id: str
+    words: list[Word] = field(default_factory=list)
+
+    def text(self) -> tuple[str, list[int]]:
+        """The running text, with blank lines between paragraphs, and each word's offset."""
+        pieces: list[str] = []
+        offsets = []
+        length, gap = 0, ""
+        for word in self.words:
+            if pieces and word.starts_sentence:
+                gap = "\n\n" if word.starts_paragraph else " "
+            offsets.append(length + len(gap))
+            pieces += [gap, word.form]
+            length += len(gap) + len(word.form)
+            gap = " " if word.space_after else ""
+        return "".join(pieces), offsets
+
+
+def read_conllu(path: Path) -> Iterator[Treebank]:
+    """Yield a file's documents. Multiword token lines and empty nodes are not words."""
+    document = Treebank(path.name.partition(".")[0])
+    sentence_start, new_paragraph = 0, False
+    token_end, space_after_token = 0, True
+    for number, line in enumerate(read_lines(path), start=1):
+        if line.startswith("# newdoc"):
+            if document.words:
+                yield document
+            document = Treebank(line.partition("=")[2].strip() or document.id)
+        new_paragraph |= line.startswith("# newpar")
+        if line.startswith("#") or not line.strip():
+            continue
+        try:
+            id_, form, lemma, upos, xpos, _, head, deprel, _, misc = line.rstrip("\n").split("\t")
+            if "." in id_:
+                continue
+            space_after = "SpaceAfter=No" not in misc
+            if id_.partition("-")[0] == "1":
+                sentence_start = len(document.words)
+            if "-" in id_:
+                token_end, space_after_token = int(id_.partition("-")[2]), space_after
+                continue
+            position = int(id_)
+            parent = None if head == "_" else sentence_start + (int(head) or position) - 1
+        except ValueError:
+            raise InputError(
+                f"{path}, line {number}: expected the 10 tab-separated columns of CoNLL-U."
+            ) from None
+        if token_end:
+            space_after = position == token_end and space_after_token
+            token_end = 0 if position == token_end else token_end
+        starts = (position == 1, new_paragraph)
+        document.words.append(
+            Word(form, lemma, upos, xpos, parent, deprel, misc, space_after, *starts)
+        )
+        new_paragraph = False
+    if document.words:
+        yield document

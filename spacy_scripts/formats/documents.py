@@ -1,0 +1,72 @@
+"""Turn the files and folders that a user names into documents."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from .text import content_suffix, read_jsonl, read_text
+
+_COLLECTION_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".txt", *_COLLECTION_SUFFIXES)
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and its origin. Documents of one `work` stay in one data split."""
+
+    id: str
+    text: str
+    source: str
+    work: str
+
+
+def find_files(paths: Iterable[Path]) -> list[Path]:
+    """The named files, and the `.txt` and `.jsonl` files under the named folders."""
+    files = []
+    for path in paths:
+        if path.is_dir():
+            found = sorted(
+                file
+                for file in path.rglob("*")
+                if content_suffix(file) in _SUFFIXES
+                and not file.name.startswith(".")
+                and file.is_file()
+            )
+            if not found:
+                raise InputError(f"{path}: this folder has no .txt or .jsonl files.")
+            files.extend(found)
+        elif path.exists():
+            files.append(path)
+        else:
+            raise InputError(f"{path}: no such file or folder.")
+    return files
+
+
+def is_collection(path: Path) -> bool:
+    """Whether the file holds a document on each line, as opposed to one in all."""
+    return content_suffix(path) in _COLLECTION_SUFFIXES
+
+
+def read_documents(path: Path) -> Iterator[Document]:
+    """Yield the documents of one file."""
+    folder = path.resolve().parent.name
+    if not is_collection(path):
+        yield Document(str(path), read_text(path), folder, f"{folder}/{path.name}")
+        return
+    for number, record in read_jsonl(path):
+        fields = {key.strip().lower(): value for key, value in record.items()}
+        text = fields.get("text")
+        if not isinstance(text, str):
+            raise InputError(f'{path}, line {number}: expected a string under "text".')
+        id_, work = fields.get("id"), fields.get("work")
+        if work is None:
+            work = f"{folder}/{path.name}:{number}" if id_ is None else id_
+        yield Document(
+            id=f"{path}:{number}" if id_ is None else str(id_),
+            text=_LONE_SURROGATE.sub("\ufffd", text),
+            source=str(fields.get("source") or folder),
+            work=str(work),
+        )

@@ -1,0 +1,84 @@
+"""What the components share: each fills the layers that it needs and the Doc lacks."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, ClassVar
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..annotations.extensions import register_extensions
+from ..annotations.store import Layer, has_layer, write_layer
+from ..errors import PipelineError
+from ..linguistics.parse import Parse
+
+_ADVICE = 'Load an English pipeline with a parser, such as spacy.load("en_core_web_sm")'
+
+
+class LayerPipe(Pipe):
+    """A component that computes one layer from the parse and the layers in `needs`.
+
+    A subclass's keyword arguments all have defaults: `Subclass()` is how its layer is
+    filled when the pipeline has no such component.
+    """
+
+    layer: ClassVar[Layer]
+    needs: ClassVar[tuple[type["LayerPipe"], ...]] = ()
+
+    def __init__(self, name: str | None = None) -> None:
+        self.name = name or self.layer.value
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate(doc, self.name, read_parse(doc, self.name))
+        return doc
+
+    @abstractmethod
+    def predict(self, doc: Doc, parse: Parse) -> Any:
+        """The layer's records. The Doc is left as it is."""
+
+    def set_annotations(self, doc: Doc, records: Any) -> None:
+        """Store the result of `predict`."""
+        write_layer(doc, self.layer, records)
+
+    def _annotate(self, doc: Doc, asked_by: str, parse: Parse) -> None:
+        fill_layers(doc, self.needs, asked_by, parse)
+        self.set_annotations(doc, self.predict(doc, parse))
+
+
+def fill_layers(
+    doc: Doc, steps: Iterable[type[LayerPipe]], asked_by: str, parse: Parse | None = None
+) -> None:
+    """Run, with its default settings, each step whose layer is absent or out of date."""
+    for step in steps:
+        if not has_layer(doc, step.layer):
+            if parse is None:
+                parse = read_parse(doc, asked_by)
+            _default(step)._annotate(doc, asked_by, parse)
+
+
+def prepare_pipeline(nlp: Language, name: str) -> None:
+    """What every factory does first."""
+    if nlp.lang != "en":
+        raise PipelineError(
+            f"`{name}` reads English, but this pipeline's language is '{nlp.lang}'. {_ADVICE}."
+        )
+    register_extensions()
+
+
+def read_parse(doc: Doc, asked_by: str) -> Parse:
+    """The Doc's parse, or an error that names what its pipeline lacks."""
+    needed = {"DEP": "parser", "TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
+    for attribute, component in needed.items():
+        if not doc.has_annotation(attribute) and doc.text.strip():
+            raise PipelineError(
+                f"`{asked_by}` needs a {component}, and none has run on this Doc. {_ADVICE}, "
+                f"keep its {component} enabled, and add `{asked_by}` after it."
+            )
+    return Parse(doc)
+
+
+@cache
+def _default(step: type[LayerPipe]) -> LayerPipe:
+    return step()

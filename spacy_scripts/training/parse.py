@@ -1,0 +1,130 @@
+"""The first corpus stage: text in, shards of parsed Docs out."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+from thinc.api import use_ops
+from tqdm import tqdm
+
+from ..atomic import write_atomic
+from ..errors import InputError
+from ..formats.documents import Document, find_files, is_collection, read_documents
+from ..formats.paragraphs import cut_text
+from ..pipeline.host import load_host
+from .shards import run_jobs, shard_name, write_manifest
+
+SHARD_WORDS = 100_000
+# The parser's memory grows with the length of a text, so books are parsed in parts.
+_MAX_CHARACTERS = 50_000
+_ATTRIBUTES = ("ORTH", "NORM", "TAG", "POS", "MORPH", "LEMMA", "HEAD", "DEP")
+
+
+@dataclass(frozen=True)
+class _Job:
+    documents: list[Document]
+    model: str
+    path: Path
+
+
+def parse_corpus(
+    corpus: Sequence[Path],
+    output: Path,
+    *,
+    model: str = "en_core_web_sm",
+    n_process: int = -1,
+    shard_words: int = SHARD_WORDS,
+) -> int:
+    """Parse every document into `output`, skipping finished shards. Returns the words."""
+    files = find_files(corpus)
+    # A first pass finds bad input before hours are spent, and sizes the progress bar.
+    words = sum(_count_words(batch) for batch in _batches(files, shard_words))
+    if not words:
+        raise InputError(f"{', '.join(map(str, corpus))}: the corpus has no text.")
+    meta = _load_parser(model).meta
+    parser = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+    names: dict[str, None] = {}
+
+    def unfinished_jobs() -> Iterator[_Job]:
+        for batch in _batches(files, shard_words):
+            fields = (field for d in batch for field in (d.id, d.source, d.work, d.text))
+            path = output / f"{shard_name(parser, *fields)}.spacy"
+            if path.name in names or _is_whole(path):
+                progress.update(_count_words(batch))
+            else:
+                yield _Job(batch, model, path)
+            names[path.name] = None
+
+    with tqdm(total=words, desc="parse", unit="word", unit_scale=True) as progress:
+        for parsed in run_jobs(_parse_shard, unfinished_jobs(), n_process):
+            progress.update(parsed)
+    write_manifest(output, "parse", model=model, words=words, shards=list(names))
+    return words
+
+
+def read_parsed(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    """Yield a shard's Docs. `user_data` has each one's `id`, `source` and `work`."""
+    advice = "Run `spacy-scripts parse` again to rebuild it."
+    try:
+        shard = DocBin(store_user_data=True).from_bytes(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. {advice}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: the shard is damaged. {advice}") from error
+    yield from shard.get_docs(vocab)
+
+
+def _is_whole(path: Path) -> bool:
+    """Whether the shard exists and its checksum holds."""
+    try:
+        zlib.decompress(path.read_bytes())
+    except (OSError, zlib.error):
+        return False
+    return True
+
+
+def _count_words(documents: Sequence[Document]) -> int:
+    return sum(len(document.text.split()) for document in documents)
+
+
+def _batches(files: Sequence[Path], shard_words: int) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    words = 0
+    for file in files:
+        for document in read_documents(file):
+            for part in cut_text(document.text, _MAX_CHARACTERS):
+                if part.strip():
+                    batch.append(replace(document, text=part))
+                    words += len(part.split())
+                if words >= shard_words:
+                    yield batch
+                    batch, words = [], 0
+        # Ending a shard with its file keeps it valid when other files come or go.
+        if batch and is_collection(file):
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch
+
+
+@cache
+def _load_parser(model: str) -> Language:
+    # NumPy's BLAS runs the encoder up to three times as fast as Thinc's default.
+    with use_ops("numpy", use_blis=False):
+        return load_host(model, exclude=["ner"])
+
+
+def _parse_shard(job: _Job) -> int:
+    nlp = _load_parser(job.model)
+    shard = DocBin(attrs=_ATTRIBUTES, store_user_data=True)
+    docs = nlp.pipe((document.text for document in job.documents), batch_size=8)
+    for document, doc in zip(job.documents, docs, strict=True):
+        doc.user_data = {"id": document.id, "source": document.source, "work": document.work}
+        shard.add(doc)
+    write_atomic(job.path, shard.to_bytes())
+    return _count_words(job.documents)

@@ -1,0 +1,112 @@
+"""Folders of shards: how the corpus stages store work so that a rerun resumes it.
+
+A shard's name is a hash of everything that went into it, so a finished shard is never
+redone and a changed input never reuses one. `manifest.json` lists the shards of the
+last complete run.
+"""
+
+import json
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from ..atomic import write_atomic
+from ..errors import InputError, ScriptsError
+from ..formats.text import read_text
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MANIFEST = "manifest.json"
+FORMAT_VERSION = 1
+
+
+def shard_name(*inputs: str) -> str:
+    """A name that changes whenever one of the inputs does."""
+    return blake2b(json.dumps(inputs).encode(), digest_size=10).hexdigest()
+
+
+def write_manifest(folder: Path, stage: str, **fields: Any) -> None:
+    """Record that `stage` ran to its end in `folder`."""
+    manifest = {"version": FORMAT_VERSION, "stage": stage, **fields}
+    write_atomic(folder / MANIFEST, json.dumps(manifest, indent=1))
+
+
+def read_manifest(folder: Path, stage: str) -> dict[str, Any]:
+    """The manifest that `stage` left in `folder`."""
+    path = folder / MANIFEST
+    advice = f"Run `spacy-scripts {stage}` to its end first."
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. {advice}")
+    try:
+        manifest: dict[str, Any] = json.loads(read_text(path))
+        version, written_by, _ = (manifest[key] for key in ("version", "stage", "shards"))
+    except (json.JSONDecodeError, KeyError, TypeError):
+        raise InputError(f"{path}: the file is damaged. {advice}") from None
+    if version != FORMAT_VERSION:
+        raise InputError(f"{path}: unknown format {version}. Upgrade spacy-scripts.")
+    if written_by != stage:
+        raise InputError(f"{path}: this is the output of `{written_by}`. {advice}")
+    return manifest
+
+
+def available_cores() -> int:
+    """The number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def run_jobs(
+    work: Callable[[Job], Result], jobs: Iterable[Job], n_process: int
+) -> Iterator[Result]:
+    """Yield `work(job)` for each job as it ends, reading only a few jobs ahead.
+
+    `n_process` below 1 means all cores.
+    """
+    n_process = n_process if n_process > 0 else available_cores()
+    if n_process == 1:
+        yield from map(work, jobs)
+        return
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(n_process, context, initializer=_start_worker)
+    running: set[Future[Result]] = set()
+    try:
+        for job in jobs:
+            running.add(pool.submit(work, job))
+            if len(running) > n_process:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        while running:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+    except BrokenProcessPool:
+        raise ScriptsError(
+            "A worker process was killed, perhaps for lack of memory. Finished shards "
+            "are kept: run the command again, with a lower --n-process if need be."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threadpool_limits(1)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

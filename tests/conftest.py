@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+
+import spacy_scripts
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _extensions():
+    spacy_scripts.register_extensions()
+
+
+@pytest.fixture(scope="session")
+def host():
+    """en_core_web_sm as it comes. Tests share it, so they add nothing to it."""
+    return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def gold():
+    """The folder of labelled data."""
+    for folder in (ROOT / "assets" / "gold", ROOT.parent / "shared" / "gold"):
+        if folder.is_dir():
+            return folder
+    pytest.skip("the gold data is absent: see `spacy project assets --extra`")

@@ -10,7 +10,10 @@ from .text import read_lines
 
 
 class Word(NamedTuple):
-    """A syntactic word. `head` indexes the document's words; a root heads itself."""
+    """A syntactic word. `head` indexes the document's words; a root heads itself.
+
+    `enhanced` has its `(head, label)` pairs in the enhanced graph, if the file has one.
+    """
 
     form: str
     lemma: str
@@ -22,6 +25,7 @@ class Word(NamedTuple):
     space_after: bool
     starts_sentence: bool
     starts_paragraph: bool
+    enhanced: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass
@@ -60,7 +64,8 @@ def read_conllu(path: Path) -> Iterator[Treebank]:
         if line.startswith("#") or not line.strip():
             continue
         try:
-            id_, form, lemma, upos, xpos, _, head, deprel, _, misc = line.rstrip("\n").split("\t")
+            columns = line.rstrip("\n").split("\t")
+            id_, form, lemma, upos, xpos, _, head, deprel, graph, misc = columns
             if "." in id_:
                 continue
             space_after = "SpaceAfter=No" not in misc
@@ -79,9 +84,20 @@ def read_conllu(path: Path) -> Iterator[Treebank]:
             space_after = position == token_end and space_after_token
             token_end = 0 if position == token_end else token_end
         starts = (position == 1, new_paragraph)
+        edges = _read_edges(graph, sentence_start)
         document.words.append(
-            Word(form, lemma, upos, xpos, parent, deprel, misc, space_after, *starts)
+            Word(form, lemma, upos, xpos, parent, deprel, misc, space_after, *starts, edges)
         )
         new_paragraph = False
     if document.words:
         yield document
+
+
+def _read_edges(column: str, sentence_start: int) -> tuple[tuple[int, str], ...]:
+    """The edges of the DEPS column, without those from the root or an empty node."""
+    edges = (edge.partition(":") for edge in column.split("|"))
+    return tuple(
+        (sentence_start + int(head) - 1, label)
+        for head, _, label in edges
+        if head.isdecimal() and head != "0"
+    )

@@ -1,0 +1,100 @@
+"""The words of the noun phrase around a head."""
+
+from ..annotations.records import Phrase
+from .parse import Parse
+
+_NO_WORD = frozenset({"PUNCT", "SPACE"})
+_LEADS_ON = _NO_WORD | {"ADP", "CCONJ", "DET", "PART", "SCONJ"}
+_ASIDES = frozenset({"(", "[", "--", "—", "–", ";", ":"})
+_CLAUSAL = frozenset(
+    "acl advcl aux auxpass ccomp csubj dep intj mark nsubj nsubjpass parataxis pcomp relcl "
+    "xcomp".split()
+)
+
+
+def noun_phrase(parse: Parse, head: int, *, coordination: bool = True) -> Phrase:
+    """The phrase of `head`: "the night nurse" in "the night nurse who found it".
+
+    It stops before a clause of its own, an aside or a blank line, and has a word at each
+    edge. With `coordination=False` it leaves out the conjuncts that follow `head`.
+    """
+    starts, ends, own_ends = parse.cached(_phrase_edges)
+    return Phrase(starts[head], ends[head] if coordination else own_ends[head], head)
+
+
+def shorten(parse: Parse, phrase: Phrase, max_length: int) -> Phrase:
+    """At most `max_length` tokens of a phrase, its head among them. The end goes first."""
+    start, end, head = phrase
+    if end - start <= max_length:
+        return phrase
+    start = max(start, head + 1 - max_length)
+    end = start + max_length
+    while start < head and parse.pos[start] in _NO_WORD:
+        start += 1
+    while end - 1 > head and parse.pos[end - 1] in _LEADS_ON:
+        end -= 1
+    return Phrase(start, end, head)
+
+
+def top_down(parse: Parse) -> list[int]:
+    """Every token, each after its head. Use `parse.cached`."""
+    order = [i for i, head in enumerate(parse.heads) if head == i]
+    for i in order:
+        order += parse.children[i]
+    return order
+
+
+def _phrase_edges(parse: Parse) -> tuple[list[int], list[int], list[int]]:
+    """Each token's phrase: its start, its end, and its end without later conjuncts."""
+    children, deps, pos, blocks = parse.children, parse.deps, parse.pos, parse.blocks
+    starts = list(range(len(parse)))
+    ends = list(range(1, len(parse) + 1))
+    own_ends = ends.copy()
+    # A phrase that stopped early also stops every phrase that it is part of.
+    cut_left: set[int] = set()
+    cut_right: set[int] = set()
+    for head in [i for i in reversed(parse.cached(top_down)) if children[i]]:
+        for child in reversed(children[head]):
+            if child > head or pos[child] in _NO_WORD:
+                continue
+            if blocks[child] != blocks[head] or deps[child] in _CLAUSAL or deps[child] == "cc":
+                cut_left.add(head)
+                break
+            starts[head] = starts[child]
+            if child in cut_left:
+                cut_left.add(head)
+                break
+        coordinated = False
+        for child in children[head]:
+            if child < head:
+                continue
+            if blocks[child] != blocks[head] or _stands_apart(parse, child, starts[child]):
+                cut_right.add(head)
+                break
+            coordinated = coordinated or deps[child] in ("cc", "conj")
+            if pos[child] not in _NO_WORD and deps[child] not in ("cc", "case"):
+                ends[head] = ends[child]
+                if not coordinated:
+                    own_ends[head] = ends[child]
+            if child in cut_right:
+                cut_right.add(head)
+                break
+    return starts, ends, own_ends
+
+
+def _stands_apart(parse: Parse, child: int, start: int) -> bool:
+    """Whether a dependent after its head, beginning at `start`, is outside the head's phrase."""
+    dep = parse.deps[child]
+    if dep == "punct":
+        return parse.lower[child] in _ASIDES
+    if dep == "conj":
+        return parse.pos[child] in ("VERB", "AUX")
+    if dep in _CLAUSAL:
+        return parse.pos[child] != "SPACE"
+    if dep == "prep" and parse.child(child, "pobj", "prep") is None:
+        return True
+    if dep == "cc" or parse.lower[start - 1] != ",":
+        return False
+    # The parser often takes the second name of a list for an apposition.
+    listed = parse.pos[child] == parse.pos[parse.heads[child]] == "PROPN"
+    return parse.pos[child] != "NUM" and not (listed and parse.child(child, "conj") is not None)

@@ -1,0 +1,59 @@
+"""The senses of the PDTB 3, at full depth."""
+
+
+def _either_way(level_two: str, role: str) -> tuple[str, str]:
+    return f"{level_two}.Arg1-as-{role}", f"{level_two}.Arg2-as-{role}"
+
+
+REASON = "Contingency.Cause.Reason"
+RESULT = "Contingency.Cause.Result"
+
+SENSES = (
+    "Temporal.Synchronous",
+    "Temporal.Asynchronous.Precedence",
+    "Temporal.Asynchronous.Succession",
+    REASON,
+    RESULT,
+    "Contingency.Cause.NegResult",
+    "Contingency.Cause+Belief.Reason+Belief",
+    "Contingency.Cause+Belief.Result+Belief",
+    "Contingency.Cause+SpeechAct.Reason+SpeechAct",
+    "Contingency.Cause+SpeechAct.Result+SpeechAct",
+    *_either_way("Contingency.Condition", "cond"),
+    "Contingency.Condition+SpeechAct",
+    *_either_way("Contingency.Negative-condition", "negCond"),
+    "Contingency.Negative-condition+SpeechAct",
+    *_either_way("Contingency.Purpose", "goal"),
+    *_either_way("Comparison.Concession", "denier"),
+    "Comparison.Concession+SpeechAct.Arg2-as-denier+SpeechAct",
+    "Comparison.Contrast",
+    "Comparison.Similarity",
+    "Expansion.Conjunction",
+    "Expansion.Disjunction",
+    "Expansion.Equivalence",
+    *_either_way("Expansion.Exception", "excpt"),
+    *_either_way("Expansion.Instantiation", "instance"),
+    *_either_way("Expansion.Level-of-detail", "detail"),
+    *_either_way("Expansion.Manner", "manner"),
+    *_either_way("Expansion.Substitution", "subst"),
+)
+
+_BY_NAME = {name.lower(): sense for sense in SENSES for name in (sense, sense.split(".")[-1])}
+
+# Level-2 names of the PDTB 2 and CoNLL-2016 that the PDTB 3 changed.
+_RENAMED = {
+    "temporal.synchrony": "temporal.synchronous",
+    "expansion.alternative": "expansion.disjunction",
+    "expansion.restatement": "expansion.level-of-detail",
+}
+
+
+def find_sense(name: str) -> str | None:
+    """The sense with this full name or last level, in upper or lower case."""
+    return _BY_NAME.get(name.lower())
+
+
+def level_two(sense: str) -> str:
+    """A sense's first two levels, in a form that compares across corpora."""
+    name = ".".join(sense.lower().split(".")[:2])
+    return _RENAMED.get(name, name)

@@ -53,6 +53,20 @@ def find_quotes(parse: Parse) -> list[Quote]:
     return _share_speakers(parse, [_attribute(parse, owner, *quote) for quote in quotes])
 
 
+def find_turns(parse: Parse, quotes: list[Quote]) -> list[list[int]]:
+    """Group the indices of the outermost utterances by who holds the floor."""
+    turns: list[list[int]] = []
+    outer_end = 0
+    for n, quote in enumerate(quotes):
+        if quote.start >= outer_end and is_utterance(parse, quote):
+            if turns and _same_turn(parse, quotes[turns[-1][-1]], quote):
+                turns[-1].append(n)
+            else:
+                turns.append([n])
+        outer_end = max(outer_end, quote.end)
+    return turns
+
+
 def is_utterance(parse: Parse, quote: Quote) -> bool:
     """Whether the quotation is something said, as opposed to a title or a term."""
     last = "".join(parse.words[max(quote.start, quote.end - 2) : quote.end + 1])
@@ -203,16 +217,8 @@ def _speaker(parse: Parse, owner: list[int], cue: int) -> int | None:
 
 
 def _share_speakers(parse: Parse, quotes: list[Quote]) -> list[Quote]:
-    """One paragraph has one speaker, and the paragraphs of a dialogue take turns."""
-    turns: list[list[int]] = []
-    outer_end = 0
-    for n, quote in enumerate(quotes):
-        if quote.start >= outer_end and is_utterance(parse, quote):
-            if turns and _same_turn(parse, quotes[turns[-1][-1]], quote):
-                turns[-1].append(n)
-            else:
-                turns.append([n])
-        outer_end = max(outer_end, quote.end)
+    """A turn has one speaker, and in a dialogue two speakers alternate."""
+    turns = find_turns(parse, quotes)
     for t, turn in enumerate(turns):
         speaker = next((quotes[n].speaker for n in turn if quotes[n].speaker is not None), None)
         if speaker is None and t > 1 and _adjacent(quotes, turns[t - 2 : t + 1]):

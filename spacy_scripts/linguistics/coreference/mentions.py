@@ -23,6 +23,7 @@ class Mention:
     word: the head's lemma, or for a pronoun its kind.
     gender: "he", "she" or "it" if the words settle it.
     name: the words of a name without its titles, of which `title` is the last.
+    entry, person, feminine: what `Lexicon.describe` knows of it.
     """
 
     start: int
@@ -34,6 +35,9 @@ class Mention:
     gender: str = ""
     name: tuple[str, ...] = ()
     title: str = ""
+    entry: int = 0
+    person: float = 0.0
+    feminine: float = 0.0
 
     @property
     def honorific(self) -> str:

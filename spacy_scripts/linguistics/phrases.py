@@ -93,6 +93,8 @@ def _stands_apart(parse: Parse, child: int, start: int) -> bool:
         return parse.pos[child] != "SPACE"
     if dep == "prep" and parse.child(child, "pobj", "prep") is None:
         return True
+    if dep == "appos" and parse.tags[child] == "PRP":
+        return True
     if dep == "cc" or parse.lower[start - 1] != ",":
         return False
     # The parser often takes the second name of a list for an apposition.

@@ -1,7 +1,7 @@
 """Whether a clause says that its event did not happen."""
 
+from ..parse import Parse
 from .clauses import Clause
-from .parse import Parse
 
 _NOTHING = frozenset({"nobody", "nothing", "none", "neither", "noone"})
 _ONLY = frozenset({"only", "just", "merely", "simply"})
@@ -9,36 +9,43 @@ _ONLY = frozenset({"only", "just", "merely", "simply"})
 
 def is_negated(parse: Parse, clause: Clause) -> bool:
     """Whether the verb is negated: by "not", "never", "no longer", "nor" or "without"."""
-    if has_not(parse, clause.verb):
+    if _has_not(parse, clause):
         return True
-    governor, head = clause.governor, parse.heads[clause.verb]
-    if clause.first is not None and governor is not None:
+    first, governor = clause.first or clause, clause.governor
+    if governor is None:
+        return False
+    if parse.deps[clause.verb] == "acomp":
+        return _has_not(parse, governor)
+    if first is not clause:
         conjunction = governor.get("cc")
         word = "" if conjunction is None else parse.lower[conjunction]
         if word == "nor":
             return True
-        if word == "but" or clause.auxiliaries is not governor.auxiliaries:
+        if word == "but" or not clause.parallel:
             return False
-        if (word == "or" or clause.auxiliaries) and has_not(parse, clause.first.verb):
+        if (word == "or" or clause.auxiliaries) and _has_not(parse, first):
             return True
-        head = parse.heads[clause.first.verb]
-    return parse.lower[head] == "without"
+    head = parse.heads[first.verb]
+    return parse.lower[head] == "without" or parse.lower[head - 1 : head + 1] == ["instead", "of"]
 
 
-def has_not(parse: Parse, head: int) -> bool:
-    """Whether a negative word modifies `head`. "Not only" denies nothing."""
+def negates(parse: Parse, word: int) -> bool:
+    """Whether a word negates its head. "Not only" denies nothing."""
     lower = parse.lower
-    for child in parse.children[head]:
-        dep = parse.deps[child]
-        if dep == "neg":
-            if _ONLY.isdisjoint(lower[child + 1 : child + 2]):
+    if parse.deps[word] == "neg":
+        return _ONLY.isdisjoint(lower[word + 1 : word + 2])
+    if lower[word] == "nor":
+        return word < parse.heads[word]
+    if lower[word] in ("longer", "more"):
+        return lower[word - 1 : word] == ["no"]
+    return lower[word] in ("never", "neither", "nowhere")
+
+
+def _has_not(parse: Parse, clause: Clause) -> bool:
+    for dep in ("neg", "advmod", "preconj", "cc"):
+        for word in clause.dependents.get(dep, ()):
+            if negates(parse, word):
                 return True
-        elif dep in ("advmod", "preconj", "cc") and (
-            lower[child] in ("never", "neither", "nowhere")
-            or (lower[child] == "nor" and child < head)
-            or (lower[child] in ("longer", "more") and lower[child - 1 : child] == ["no"])
-        ):
-            return True
     return False
 
 

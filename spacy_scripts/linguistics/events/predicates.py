@@ -3,11 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..parse import Parse, conjuncts
 from .clauses import Clause
-from .negation import has_not, is_negated
-from .parse import Parse, conjuncts
+from .negation import is_negated, negates
 
 _MAX_VERBS = 3
+_MAX_GAP = 6
+_FILLERS = frozenset({"ADV", "AUX", "PART", "SPACE"})
+_PARTICLES = frozenset(
+    "up down in out on off over away back around round along aside forth".split()
+)
+# These say only when or how surely the next verb's event happens, so that verb is the trigger.
+_LIGHT = frozenset(
+    "begin start commence continue proceed keep happen chance seem appear manage help get have "
+    "ought".split()
+)
 _CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 
 
@@ -31,16 +41,32 @@ def find_predicates(parse: Parse, clauses: dict[int, Clause]) -> Iterator[Predic
     for verb, clause in clauses.items():
         governor = clause.governor
         chains[verb], triggers[verb] = [clause], verb
-        if governor is None or len(chains[governor.verb]) >= _MAX_VERBS:
+        if governor is None:
             continue
-        if governor.verb in triggers and _continues(parse, clause, governor):
-            chains[verb] = [*chains[governor.verb], clause]
+        above = chains[governor.verb]
+        if clause.parallel:  # "refused to pay or leave"
+            chains[verb] = [*above[:-1], clause]
+        elif (
+            governor.verb in triggers
+            and len(above) < _MAX_VERBS
+            and _continues(parse, clause, governor)
+        ):
+            chains[verb] = [*above, clause]
             trigger = triggers.pop(governor.verb)
-            triggers[verb] = verb if _is_auxiliary(parse, governor) else trigger
-        elif clause.first is not None and clause.auxiliaries is governor.auxiliaries:
-            chains[verb] = [*chains[governor.verb][:-1], clause]  # "refused to pay or leave"
+            light = parse.lemmas[trigger] in _LIGHT or _marks_tense(parse, clauses[trigger])
+            triggers[verb] = verb if light else trigger
     for verb, trigger in triggers.items():
-        yield from _spell(parse, chains[verb], trigger)
+        if not _is_bare_auxiliary(parse, clauses[verb]):
+            yield from _spell(parse, chains[verb], trigger)
+
+
+def _is_bare_auxiliary(parse: Parse, clause: Clause) -> bool:
+    """Whether the event is left out ("she can") or is a participle's ("it was well made")."""
+    if parse.lemmas[clause.verb] == "be" or parse.lower[clause.verb] in ("'s", "'re", "'m"):
+        return any(parse.pos[i] == "VERB" for i in clause.dependents.get("acomp", ()))
+    if parse.pos[clause.verb] != "AUX" or "dobj" in clause.dependents:
+        return False
+    return parse.tags[clause.verb] in ("MD", "TO") or parse.lemmas[clause.verb] in ("do", "have")
 
 
 def _continues(parse: Parse, clause: Clause, governor: Clause) -> bool:
@@ -56,11 +82,15 @@ def _continues(parse: Parse, clause: Clause, governor: Clause) -> bool:
         and not governor.passive
         and parse.lemmas[governor.verb] != "be"
         and "dobj" not in governor.dependents
-        and "," not in parse.lower[max(verb - 2, governor.verb) : verb]
+        and verb - governor.verb <= _MAX_GAP
+        and all(
+            parse.pos[i] in _FILLERS or parse.deps[i] == "prt" or parse.lower[i] in '"“'
+            for i in range(governor.verb + 1, verb)
+        )
     )
 
 
-def _is_auxiliary(parse: Parse, clause: Clause) -> bool:
+def _marks_tense(parse: Parse, clause: Clause) -> bool:
     """Whether the verb only marks tense: "is going to rain", "used to swim"."""
     words = parse.lower[clause.verb : clause.verb + 2]
     return words in (["going", "to"], ["gon", "na"], ["used", "to"])
@@ -75,10 +105,9 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
                 words.append("not")
             else:
                 negated = True
-        if clause is chain[-1] or not _is_auxiliary(parse, clause):
-            lemma = parse.lemmas[clause.verb]
-            words.append(_CONTRACTIONS.get(lemma, lemma))
-            words += [parse.lower[i] for i in clause.dependents.get("prt", ())]
+        if clause is chain[-1] or not _marks_tense(parse, clause):
+            words.append(_CONTRACTIONS.get(parse.lower[clause.verb], parse.lemmas[clause.verb]))
+            words += _particle(parse, clause)
     adjectives = _adjectives(parse, chain[-1])
     if not adjectives:
         yield Predicate(trigger, chain, None, words, negated)
@@ -86,13 +115,28 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
     for adjective in adjectives:
         first = adjective == adjectives[0]
         contrasted = not first and "but" in parse.lower[max(adjective - 3, 0) : adjective]
+        own_not = any(negates(parse, i) for i in parse.children[adjective])
         yield Predicate(
             trigger if stem and first else adjective,
             chain,
             adjective,
             [*stem, _adjective_lemma(parse, adjective)],
-            (negated and not contrasted) or has_not(parse, adjective),
+            (negated and not contrasted) or own_not,
         )
+
+
+def _particle(parse: Parse, clause: Clause) -> list[str]:
+    """The particle of a phrasal verb, which the parser may take for an adverb: "went away"."""
+    verb = clause.verb
+    adverbs = [
+        i
+        for i in clause.dependents.get("advmod", ())
+        if 0 < i - verb <= 3 and parse.lower[i] in _PARTICLES
+    ]
+    for i in (*clause.dependents.get("prt", ()), *adverbs):
+        if parse.child(i, "pobj") is None and parse.lower[i + 1 : i + 2] != ["of"]:
+            return [parse.lower[i]]
+    return []
 
 
 def _adjectives(parse: Parse, clause: Clause) -> list[int]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .parse import Parse
+from ..parse import Parse
 from .times import is_time
 
 _COMPLEMENTS = frozenset(
@@ -27,7 +27,7 @@ _FIXED = {
 # These verbs are complete as they stand: "died at home", "said with a smile".
 _COMPLETE = frozenset(
     "say ask reply answer add exclaim cry continue occur happen die begin start end resign "
-    "win lose stop pause".split()
+    "win lose stop pause perform study graduate open close leave finish return enter sing".split()
 )
 _SET_PHRASES = frozenset(
     "all once least last first length example instance course fact general particular short "
@@ -74,7 +74,7 @@ def completes(parse: Parse, head: int, oblique: Oblique) -> bool:
         return lemma in _LOCATED
     if name in ("at", "on", "with") and lemma in _COMPLETE:
         return False
-    return name in _COMPLEMENTS and not (lemma == "ask" and name == "in")
+    return name in _COMPLEMENTS
 
 
 def _only_adverbs(parse: Parse, start: int, end: int) -> bool:

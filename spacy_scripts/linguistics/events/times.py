@@ -2,7 +2,7 @@
 
 import re
 
-from .parse import Parse
+from ..parse import Parse
 
 _TIME_NOUNS = frozenset(
     "time moment instant second minute hour day night week weekend fortnight month year decade "

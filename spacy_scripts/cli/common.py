@@ -8,14 +8,26 @@ from typing import Annotated, Any
 import typer
 
 from ..atomic import write_atomic
+from ..errors import InputError
 
 DEFAULT_HOST = "en_core_web_sm"
 
 Host = Annotated[str, typer.Option("--model", help="The spaCy pipeline: a name or a folder.")]
 Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
 Report = Annotated[Path | None, typer.Option(help="Also write the figures here, as JSON.")]
+Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own parts.")]
 
 Row = Mapping[str, Any]
+
+
+def import_code(path: Path | None) -> None:
+    """Run the file that --code names."""
+    if path is not None:
+        from spacy.util import import_file
+
+        if not path.is_file():
+            raise InputError(f"{path}: no such file.")
+        import_file("python_code", path)
 
 
 def report(tables: Mapping[str, Sequence[Row]], output: Path | None) -> None:

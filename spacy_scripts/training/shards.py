@@ -5,6 +5,7 @@ redone and a changed input never reuses one. `manifest.json` lists the shards of
 last complete run.
 """
 
+import gc
 import json
 import multiprocessing
 import os
@@ -102,6 +103,8 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threadpool_limits(1)
+    # Jobs make millions of small lists and few cycles.
+    gc.set_threshold(100_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

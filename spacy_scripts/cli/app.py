@@ -1,0 +1,35 @@
+"""The `spacy-scripts` command. Commands import what they need when they run."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import ScriptsError
+from . import stages
+
+app = typer.Typer(
+    help="Events, chains, discourse relations and script knowledge for spaCy.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(stages.parse)
+app.command()(stages.extract)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    stages.train
+)
+app.command()(stages.export_weights)
+
+
+def main() -> None:
+    """Run a command. An error that the user can fix is one line, not a traceback."""
+    try:
+        app(prog_name="spacy-scripts")
+    except ScriptsError as error:
+        sys.exit(f"Error: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'input or output failed'}: {error.strerror or error}.")

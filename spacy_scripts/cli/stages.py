@@ -1,0 +1,78 @@
+"""The commands that lead from raw text to a trained pipeline."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import DEFAULT_HOST, Code, Host, Processes, import_code
+
+Output = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
+
+
+def parse(
+    corpus: Annotated[list[Path], typer.Argument(help=".txt and .jsonl files, or folders.")],
+    output: Output,
+    model: Host = DEFAULT_HOST,
+    n_process: Processes = -1,
+    shard_words: Annotated[int, typer.Option(min=1, help="Words in a shard.")] = 100_000,
+) -> None:
+    """Parse a corpus into shards. A rerun skips the finished ones."""
+    from ..training.parse import parse_corpus
+
+    words = parse_corpus(corpus, output, model=model, n_process=n_process, shard_words=shard_words)
+    print(f"Parsed {words:,} words into {output}")
+
+
+def extract(
+    inputs: Annotated[
+        list[Path], typer.Argument(help="The output of `parse`, or JSONL files of your chains.")
+    ],
+    output: Output,
+    held_out: Annotated[
+        float, typer.Option(min=0, max=0.45, help="The share of works in each of dev and test.")
+    ] = 0.08,
+    n_process: Processes = -1,
+) -> None:
+    """Extract events, chains and relations; split them by work; count a vocabulary."""
+    from ..training.extract import extract_corpus
+
+    counts = extract_corpus(inputs, output, held_out=held_out, n_process=n_process)
+    print(f"Events in {output}: " + ", ".join(f"{n:,} {split}" for split, n in counts.items()))
+
+
+def train(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A spaCy config, such as configs/default.cfg.")],
+    stories: Annotated[Path, typer.Argument(help="The output of `extract`.")],
+    output: Output,
+    epochs: Annotated[
+        float | None, typer.Option(min=0, help="Passes over the corpus, in place of max_steps.")
+    ] = None,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use; -1 is the CPU.")] = -1,
+    code: Code = None,
+) -> None:
+    """Run `spacy train` on extracted events. Options like --system.seed 1 override the config."""
+    from spacy.cli._util import parse_config_overrides, show_validation_error
+
+    from ..training.train import train_pipeline
+
+    import_code(code)
+    overrides = parse_config_overrides(context.args)
+    with show_validation_error(config, hint_fill=False):
+        train_pipeline(config, stories, output, epochs=epochs, gpu_id=gpu_id, overrides=overrides)
+    print(f"The trained pipeline is {output / 'model-best'}")
+
+
+def export_weights(
+    weights: Annotated[Path, typer.Argument(help="A trained pipeline or a folder of weights.")],
+    output: Output,
+    code: Code = None,
+) -> None:
+    """Save a script model alone, in float16, as the bundled one is."""
+    from ..atomic import write_atomic
+    from ..models.checkpoint import FILE_NAME, network_to_bytes, read_network
+
+    import_code(code)
+    write_atomic(output / FILE_NAME, network_to_bytes(read_network(weights), half=True))
+    print(f"Wrote {output / FILE_NAME}")

@@ -1,0 +1,45 @@
+"""Losses: how much worse true triplets should have done against false ones."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from torch import Tensor
+from torch.nn import functional as F
+
+
+EXCLUDED = 1e4
+
+
+class Contest(NamedTuple):
+    """The energies of P true triplets and of their rivals.
+
+    name: a relation, "context" or "relation"; the objective weights contests by it.
+    positives (P,).
+    negatives (G, K): groups of rivals. One with the energy `EXCLUDED` takes no part.
+    groups (P,): the group that each positive competes with.
+    """
+
+    name: str
+    positives: Tensor
+    negatives: Tensor
+    groups: Tensor
+
+
+@dataclass(frozen=True)
+class MarginLoss:
+    """sum of max(0, margin + f(t) - f(t*))"""
+
+    margin: float
+
+    def __call__(self, contest: Contest) -> Tensor:
+        rivals = F.embedding(contest.groups, contest.negatives)
+        return (self.margin + contest.positives.unsqueeze(1) - rivals).relu().sum()
+
+
+@dataclass(frozen=True)
+class SoftmaxLoss:
+    """sum of -log(exp(-f(t)) / (exp(-f(t)) + sum of exp(-f(t*))))"""
+
+    def __call__(self, contest: Contest) -> Tensor:
+        rivals = (-contest.negatives).logsumexp(1).index_select(0, contest.groups)
+        return F.softplus(contest.positives + rivals).sum()

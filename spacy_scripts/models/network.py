@@ -1,0 +1,101 @@
+"""The script network: an encoder, an energy function and their optional companions."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..annotations.labels import RELATIONS, Relation
+from ..annotations.records import EventTuple
+from .batch import EventBatch, make_batch
+from .context import CONTEXT_LENGTH
+from .encoders import Encoder
+from .forks import guard_fork
+from .overlap import Terms, WordOverlap
+from .vocabulary import Vocabulary
+
+
+class Encoded(NamedTuple):
+    """N events, ready to be scored against each other by their indices."""
+
+    vectors: Tensor
+    terms: Terms | None
+
+
+class ScriptNetwork(nn.Module):
+    """Embeds events and scores relations between them. Lower energy is more plausible.
+
+    `config` is the config block that builds it, which is saved with its weights.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        encoder: Encoder,
+        energy: nn.Module,
+        context: nn.Module | None,
+        overlap: WordOverlap | None,
+    ) -> None:
+        super().__init__()
+        self.vocabulary = vocabulary
+        self.encoder = encoder
+        self.energy = energy
+        self.context = context
+        self.overlap = overlap
+        self.config: dict[str, Any] = {}
+
+    @property
+    def device(self) -> torch.device:
+        """Where the weights are."""
+        return next(self.parameters()).device
+
+    def forward(self, events: Sequence[EventTuple]) -> Tensor:
+        """N events -> (N, width)"""
+        if not events:
+            return torch.zeros(0, self.encoder.width, device=self.device)
+        return self.encoder(self._batch(events))
+
+    def encode(self, events: Sequence[EventTuple]) -> Encoded:
+        """Prepare at least one event for `energies` and `story_energies`."""
+        batch = self._batch(events)
+        return Encoded(self.encoder(batch), self.overlap.terms(batch) if self.overlap else None)
+
+    def energies(
+        self, encoded: Encoded, heads: Tensor, tails: Tensor, relation: Relation
+    ) -> Tensor:
+        """The energy of every head with every tail: (H,) and (T,) -> (H, T)."""
+        vectors = F.embedding(heads, encoded.vectors)
+        return self._score(encoded, vectors, heads.unsqueeze(1), tails, relation)
+
+    def context_energies(self, encoded: Encoded, stories: Tensor, tails: Tensor) -> Tensor:
+        """The `coref_next` energy of each tail after each story: (Q, L) and (T,) -> (Q, T).
+
+        The stories are as `AttentionContext` takes them.
+        """
+        assert self.context is not None
+        vectors = self.context(encoded.vectors, stories)
+        return self._score(encoded, vectors, stories, tails, Relation.COREF_NEXT)
+
+    def story_energies(
+        self, encoded: Encoded, story: Tensor, tails: Tensor, relation: Relation
+    ) -> Tensor:
+        """The energy of each tail given one story in text order: (L,) and (T,) -> (T,)."""
+        if self.context is not None and relation is Relation.COREF_NEXT:
+            latest_first = story.flip(0)[:CONTEXT_LENGTH].unsqueeze(0)
+            return self.context_energies(encoded, latest_first, tails)[0]
+        return self.energies(encoded, story, tails, relation).mean(0)
+
+    def _batch(self, events: Sequence[EventTuple]) -> EventBatch:
+        guard_fork()
+        return make_batch(events, self.vocabulary, self.device)
+
+    def _score(
+        self, encoded: Encoded, heads: Tensor, stories: Tensor, tails: Tensor, relation: Relation
+    ) -> Tensor:
+        index = RELATIONS.index(relation)
+        energies: Tensor = self.energy(heads, F.embedding(tails, encoded.vectors), index).float()
+        if self.overlap is None:
+            return energies
+        return energies - self.overlap(encoded.terms, stories, tails, index)

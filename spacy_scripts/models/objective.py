@@ -1,0 +1,58 @@
+"""The training objective: a sampler, a loss, and how much each relation counts."""
+
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from ..annotations.story import Story
+from .losses import Contest
+from .network import Encoded, ScriptNetwork
+from .triplets import Triplets, make_triplets
+
+Loss = Callable[[Contest], Tensor]
+Sampler = Callable[[ScriptNetwork, Encoded, Triplets], Iterable[Contest]]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The loss of a batch of stories, per event.
+
+    In a share `masking` of the batches, one mention stands for every protagonist. Names
+    then tell nothing, and the network has to learn what follows what. With
+    `mixed_precision`, matrix products are in bfloat16 on hardware that has it.
+    """
+
+    loss: Loss
+    sampler: Sampler
+    weights: Mapping[str, float]
+    masking: float
+    mixed_precision: bool
+
+    def __call__(self, network: ScriptNetwork, stories: Sequence[Story]) -> Tensor | None:
+        """The loss, or `None` if the stories have no triplet."""
+        mention = _random_mention(stories) if random.random() < self.masking else None
+        triplets = make_triplets(stories, network.device, mention)
+        if not triplets.pairs:
+            return None
+        device = network.device
+        half = self.mixed_precision and _has_bfloat16(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=half):
+            contests = list(self.sampler(network, network.encode(triplets.events), triplets))
+        total = torch.zeros((), device=device)
+        for contest in contests:
+            total = total + self.weights.get(contest.name, 1.0) * self.loss(contest)
+        return total / len(triplets.events)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def _random_mention(stories: Sequence[Story]) -> str | None:
+    mentions = [s.events[i][slot] for s in stories for chain in s.chains for i, slot in chain]
+    return random.choice(mentions) if mentions else None

@@ -1,0 +1,108 @@
+"""Have a system answer questions, and sum up how it did."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..annotations.labels import DISCOURSE_RELATIONS, Relation
+from ..reasoning.paths import greedy, transition_scores, viterbi
+from ..reasoning.scorer import Scorer
+from .intervals import Estimate, bootstrap
+from .questions import ChoiceQuestion, Question, SequenceQuestion, TripletQuestion
+
+
+class Answer(NamedTuple):
+    """A system's prediction, and the credit between 0 and 1 that a `measure` gives it."""
+
+    question: Question
+    measure: str
+    prediction: Any
+    credit: float
+
+
+def answer_choice(scorer: Scorer, question: ChoiceQuestion) -> Answer:
+    """Pick the candidate, or the group of them, with the highest score."""
+    scores = np.zeros(max(question.groups, default=len(question.candidates) - 1) + 1)
+    if question.context:
+        scores = scorer.story_scores(question.context, question.candidates, question.relation)
+        if question.groups:
+            scores = np.bincount(question.groups, scores) / np.bincount(question.groups)
+    choice = _best(scores, question)
+    return Answer(question, question.task, choice, float(choice == question.answer))
+
+
+def answer_sequence(scorer: Scorer, question: SequenceQuestion) -> Iterator[Answer]:
+    """MCNS by Viterbi, greedy and skyline inference, and MCNE by Viterbi."""
+    choices, answers = question.choices, question.answers
+    transitions = transition_scores(scorer, [[question.start], *choices])
+    gold = [question.start, *(step[i] for step, i in zip(choices, answers, strict=True))]
+    skyline = [
+        _best(scorer.story_scores(gold[: i + 1], step, Relation.COREF_NEXT), question)
+        for i, step in enumerate(choices[:-1])
+    ]
+    paths = {
+        "mcns_viterbi": viterbi(transitions),
+        "mcns_greedy": greedy(transitions),
+        "mcns_skyline": skyline,
+        "mcne_viterbi": viterbi([*transitions[:-1], transitions[-1][:, [answers[-1]]]]),
+    }
+    blanks = len(choices) - 1
+    for measure, path in paths.items():
+        credit = np.mean(np.equal(path[:blanks], answers[:blanks]))
+        yield Answer(question, measure, path[:blanks], float(credit))
+
+
+def answer_relation(scorer: Scorer, question: TripletQuestion) -> Iterator[Answer]:
+    """Rank the nine discourse relations for a true triplet's two events."""
+    scores = {r: _triplet_score(scorer, question, r) for r in DISCOURSE_RELATIONS}
+    ranked = sorted(scores, key=lambda relation: -scores[relation])
+    rank = ranked.index(question.relation) + 1
+    credits = {"accuracy": rank == 1, "mrr": 1 / rank, "recall_at_4": rank <= 4}
+    for name, credit in credits.items():
+        yield Answer(question, f"relation_{name}", ranked, float(credit))
+
+
+def fit_thresholds(scorer: Scorer, questions: Sequence[TripletQuestion]) -> dict[Relation, float]:
+    """For each relation, the score that best separates its true triplets from the false."""
+    scored = defaultdict(list)
+    for question in questions:
+        score = _triplet_score(scorer, question, question.relation)
+        scored[question.relation].append((score, question.true))
+    thresholds = {}
+    for relation, items in scored.items():
+        scores, true = map(np.array, zip(*items, strict=True))
+        options = np.unique(scores)
+        right = ((scores > options[:, None]) == true).sum(axis=1)
+        thresholds[relation] = float(options[right.argmax()])
+    return thresholds
+
+
+def answer_triplet(
+    scorer: Scorer, question: TripletQuestion, thresholds: Mapping[Relation, float]
+) -> Answer:
+    """Call a triplet true if its score is above its relation's threshold."""
+    score = _triplet_score(scorer, question, question.relation)
+    true = score > thresholds.get(question.relation, 0.0)
+    return Answer(question, question.task, true, float(true == question.true))
+
+
+def accuracy(answers: Sequence[Answer]) -> Estimate:
+    """The mean credit. Its interval resamples whole works, where questions name them."""
+    works: dict[str | int, list[float]] = defaultdict(list)
+    for i, answer in enumerate(answers):
+        works[answer.question.work or i].append(answer.credit)
+    counts = [(sum(credits), len(credits)) for credits in works.values()]
+    return bootstrap(counts, lambda total: total[0] / total[1])
+
+
+def _triplet_score(scorer: Scorer, question: TripletQuestion, relation: Relation) -> float:
+    return float(scorer.pair_scores([question.head], [question.tail], relation)[0, 0])
+
+
+def _best(scores: np.ndarray, question: Question) -> int:
+    """The highest score's index. A tie is a seeded guess, whatever the candidates' order."""
+    tied = np.flatnonzero(scores == scores.max()) if np.isfinite(scores).all() else range(len(scores))
+    return int(tied[zlib.crc32(question.id.encode()) % len(tied)])

@@ -1,0 +1,133 @@
+"""Feed extracted stories to `spacy train`, in bounded memory."""
+
+import heapq
+import json
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..annotations.story import Story
+from ..errors import InputError
+from ..formats.stories import read_stories
+from ..formats.text import read_text
+from ..models.vocabulary import Vocabulary
+from .extract import VOCABULARY, shard_path
+from .shards import read_manifest
+
+_SHUFFLED_PASSAGES = 16_000
+_MAX_SOURCES = 64
+
+
+def read_split(folder: Path, split: str, rng: random.Random | None = None) -> Iterator[Story]:
+    """The stories of one split; with `rng`, its shards come in random order."""
+    names = read_manifest(folder, "extract")["shards"]
+    for name in rng.sample(names, len(names)) if rng else names:
+        yield from read_stories(shard_path(folder, split, name))
+
+
+class StoryCorpus:
+    """A spaCy corpus whose Examples are empty Docs that carry stories."""
+
+    def __init__(
+        self, path: Path, split: str, passage_length: int, headwords: bool, sample: int
+    ) -> None:
+        self.path, self.split = path, split
+        self.passage_length, self.headwords, self.sample = passage_length, headwords, sample
+        self._sampled: list[Story] | None = None
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for story in self._sample() if self.sample else self.stories():
+            yield Example(Doc(nlp.vocab), story.attach(Doc(nlp.vocab)))
+
+    def stories(self) -> Iterator[Story]:
+        """Whole stories in order, or passages in an order that differs on each pass."""
+        rng = random.Random(random.random()) if self.passage_length else None
+        stories = read_split(self.path, self.split, rng)
+        if self.headwords:
+            stories = map(Story.with_headwords, stories)
+        if rng is None:
+            return stories
+        return _shuffle((p for story in stories for p in story.passages(self.passage_length)), rng)
+
+    def _sample(self) -> list[Story]:
+        if self._sampled is None:
+            rng = random.Random(0)
+            self._sampled = heapq.nsmallest(self.sample, self.stories(), key=lambda _: rng.random())
+        return self._sampled
+
+
+@registry.readers("spacy_scripts.Stories.v1")
+def story_corpus(
+    path: Path, split: str, passage_length: int = 0, headwords: bool = False, sample: int = 0
+) -> Callable[[Language], Iterable[Example]]:
+    """Read one split of the output of `extract`.
+
+    passage_length: cut stories into passages of at most this many events, and shuffle them.
+    headwords: keep only the head of each argument.
+    sample: use only this many stories, the same ones each time.
+    """
+    return StoryCorpus(Path(path), split, passage_length, headwords, sample)
+
+
+@registry.readers("spacy_scripts.Vocabulary.v1")
+def read_vocabulary(path: Path) -> dict[str, Any]:
+    """Read the vocabulary that `extract` counted."""
+    file = Path(path) / VOCABULARY
+    try:
+        return Vocabulary.from_json(json.loads(read_text(file))).to_json()
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{file}: the file is damaged. Run `spacy-scripts extract` again."
+        ) from error
+
+
+@registry.batchers("spacy_scripts.batch_by_source.v1")
+def batch_by_source(size: int) -> Callable[[Iterable[Example]], Iterable[list[Example]]]:
+    """Batches of about `size` events from one source, so that rivals are of a like kind."""
+    return partial(_batch_by_source, size=size)
+
+
+def _batch_by_source(examples: Iterable[Example], size: int) -> Iterator[list[Example]]:
+    batches: dict[str, list[Example]] = defaultdict(list)
+    counts: dict[str, int] = defaultdict(int)
+    for example in examples:
+        story = Story.attached_to(example.reference)
+        assert story is not None, "batch_by_source needs the reader spacy_scripts.Stories.v1"
+        # A corpus with a source for each document must not pile up in memory.
+        source = story.source if story.source in batches or len(batches) < _MAX_SOURCES else ""
+        batches[source].append(example)
+        counts[source] += len(story.events)
+        if counts[source] >= size:
+            del counts[source]
+            yield batches.pop(source)
+    rest: list[Example] = []
+    count = 0
+    for source, batch in batches.items():
+        rest += batch
+        count += counts[source]
+        if count >= size:
+            yield rest
+            rest, count = [], 0
+    if rest:
+        yield rest
+
+
+def _shuffle(stories: Iterable[Story], rng: random.Random) -> Iterator[Story]:
+    waiting: list[Story] = []
+    for story in stories:
+        if len(waiting) < _SHUFFLED_PASSAGES:
+            waiting.append(story)
+        else:
+            place = rng.randrange(len(waiting))
+            yield waiting[place]
+            waiting[place] = story
+    rng.shuffle(waiting)
+    yield from waiting

@@ -99,4 +99,5 @@ def _stands_apart(parse: Parse, child: int, start: int) -> bool:
         return False
     # The parser often takes the second name of a list for an apposition.
     listed = parse.pos[child] == parse.pos[parse.heads[child]] == "PROPN"
-    return parse.pos[child] != "NUM" and not (listed and parse.child(child, "conj") is not None)
+    is_year = parse.words[child].isdecimal() and len(parse.words[child]) == 4
+    return not is_year and not (listed and parse.child(child, "conj") is not None)

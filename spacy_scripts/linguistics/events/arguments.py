@@ -77,6 +77,9 @@ def _undo_passive(parse: Parse, clause: Clause, found: Participants) -> None:
         found.object = patient
     elif patient is not None:  # "she was given a medal"
         found.others.append(("recipient", patient))
+    after = clause.verb + 1
+    if clause.get("prep") == after and parse.child(after, "pobj", "pcomp", "prep") is None:
+        found.preposition = parse.lower[after]  # "the house was broken into"
     if clause.get("conj") == clause.verb + 2:  # "was seen and chased by a guard"
         found.subject = agent_of(parse, clause.verb + 2)
 

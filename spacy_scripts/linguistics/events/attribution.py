@@ -42,8 +42,9 @@ def attribute(
             return Attribution(True, None if oblique is None else oblique.noun)
     if dep == "parataxis" and parse.lemmas[verb] in REPORTING and governor is not None:
         return Attribution(False, None) if outer.source == clause.subject else outer
-    for aside in clause.dependents.get("parataxis", ()):  # "The dam, she said, had burst."
-        if parse.lemmas[aside] in REPORTING and not outer.reported:
+    for host in (verb, *clause.auxiliaries):  # "The dam, she said, had burst."
+        aside = parse.child(host, "parataxis")
+        if aside is not None and parse.lemmas[aside] in REPORTING and not outer.reported:
             return Attribution(True, parse.child(aside, "nsubj"))
     if dep == "acl" and parse.lemmas[head] in _REPORTS and "mark" in clause.dependents:
         return Attribution(True, parse.child(head, "poss"))

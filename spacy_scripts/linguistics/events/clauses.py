@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from ..parse import Parse
 from ..phrases import top_down
 from ..quotes import Quote, find_quotes
+from .times import is_time
 
 FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 _NOT_A_CLAUSE = frozenset({"aux", "auxpass", "amod", "compound", "nmod", "case", "prep"})
 _OBJECT_CONTROL = frozenset({"of", "from", "for", "into", "with"})
+_PRESENTING = frozenset("be stand sit lie hang live come go rise appear follow".split())
 _ORDINALS = frozenset({"first", "second", "third", "last", "next", "only"})
 
 
@@ -53,20 +55,25 @@ class Clause:
 
 def find_clauses(parse: Parse) -> dict[int, Clause]:
     """The clause of each verb, governors first."""
-    heads, deps, pos, blocks = parse.heads, parse.deps, parse.pos, parse.blocks
+    heads, pos, blocks = parse.heads, parse.pos, parse.blocks
     clauses: dict[int, Clause] = {}
     cues = {quote.cue: quote for quote in parse.cached(find_quotes)}
     enclosing: list[Clause | None] = [None] * len(parse)
     for i in parse.cached(top_down):
         governor = enclosing[heads[i]] if blocks[i] == blocks[heads[i]] else None
-        if pos[i] in ("VERB", "AUX") and deps[i] not in _NOT_A_CLAUSE and _is_word(parse, i):
+        if pos[i] in ("VERB", "AUX") and _heads_clause(parse, i):
             governor = clauses[i] = _read_clause(parse, i, governor, cues.get(i))
         enclosing[i] = governor
     return clauses
 
 
-def _is_word(parse: Parse, i: int) -> bool:
-    return any(map(str.isalpha, parse.words[i]))
+def _heads_clause(parse: Parse, verb: int) -> bool:
+    """Tell a verb from a modifier ("a broken cup") or a mistagged noun ("in the stands")."""
+    dep = parse.deps[verb]
+    if dep in _NOT_A_CLAUSE or not any(map(str.isalpha, parse.words[verb])):
+        return False
+    is_nominal = dep in ("pobj", "dobj", "nsubj") and parse.tags[verb] in FINITE_TAGS
+    return not is_nominal or parse.child(verb, "det", "poss") is None
 
 
 def _dependents(parse: Parse, verb: int, quote: Quote | None) -> dict[str, list[int]]:
@@ -118,7 +125,25 @@ def _own_subject(parse: Parse, clause: Clause) -> int | None:
         # Of two, the nearer is the subject, unless it is an aside: "Ida, my aunt, sang".
         is_aside = parse.lower[verb - 1] in (",", ")") and subjects[-1] < verb
         return subjects[0 if is_aside else -1]
-    return clause.get("attr") if "expl" in dependents else None
+    if "expl" in dependents:
+        return clause.get("attr")
+    if parse.deps[verb] != "ROOT" or parse.tags[verb] not in FINITE_TAGS or "csubj" in dependents:
+        return None
+    return _mislabelled_subject(parse, clause)
+
+
+def _mislabelled_subject(parse: Parse, clause: Clause) -> int | None:
+    """A finite main verb has a subject, whatever the parser calls it."""
+    verb = clause.verb
+    before = [i for i in parse.children[verb] if i < verb and parse.blocks[i] == parse.blocks[verb]]
+    for word in reversed(before):
+        if parse.lower[word] == ",":
+            break
+        if parse.pos[word] in ("NOUN", "PROPN", "PRON") and not is_time(parse, word):
+            return word
+    if before and parse.lemmas[verb] in _PRESENTING:  # "On the wall hung a painting."
+        return next((i for dep in ("dobj", "attr") for i in clause.dependents.get(dep, ())), None)
+    return None
 
 
 def resolve_relative(parse: Parse, clause: Clause, word: int) -> int:
@@ -138,6 +163,8 @@ def _is_passive(parse: Parse, clause: Clause) -> bool:
     dependents = clause.dependents
     if "agent" in dependents:
         return True
+    if "xcomp" in dependents and parse.lower[clause.verb] in ("supposed", "bound"):
+        return False
     if "auxpass" in dependents:
         return parse.tags[clause.verb] != "VBG" and parse.lemmas[clause.verb] != "go"
     if parse.tags[clause.verb] != "VBN" or clause.auxiliaries or "dobj" in dependents:

@@ -27,10 +27,12 @@ _FACTIVE = frozenset(
 _FEELINGS = frozenset(
     "glad happy sorry pleased surprised delighted astonished shocked relieved proud able".split()
 )
-_AVERTING = frozenset("prevent stop keep ban bar prohibit refrain discourage".split())
+# The gerund after these did not happen: "stopped him from leaving", "dreamt of flying".
+_UNDONE = frozenset("prevent stop keep ban bar prohibit refrain discourage dream plan".split())
 _CONDITIONS = frozenset({"if", "unless", "whether", "lest", "provided", "providing", "supposing"})
 _PRESUPPOSING = frozenset({"because", "since", "although", "though", "as", "whereas"})
 _HEDGES = frozenset({"perhaps", "maybe", "possibly", "probably", "almost", "nearly", "hopefully"})
+_SEMI_MODALS = frozenset({"going", "gon", "supposed", "bound"})
 _CHANCES = frozenset({"possible", "impossible", "likely", "unlikely", "probable"})
 
 
@@ -90,7 +92,7 @@ def _is_unreal(parse: Parse, clause: Clause) -> bool:
     """Whether a clause's own words make it a possibility, a condition or an order."""
     verb = clause.verb
     opening = clause.auxiliaries[0] if clause.auxiliaries else verb
-    if parse.tags[opening] == "MD":
+    if _has_modal(parse, clause):
         return True
     if clause.has(parse, "mark", _CONDITIONS) or clause.has(parse, "advmod", _HEDGES):
         return True
@@ -100,13 +102,17 @@ def _is_unreal(parse: Parse, clause: Clause) -> bool:
     return is_inverted and parse.deps[verb] == "advcl" and "nsubj" in clause.dependents
 
 
+def _has_modal(parse: Parse, clause: Clause) -> bool:
+    return bool(clause.auxiliaries) and parse.tags[clause.auxiliaries[0]] == "MD"
+
+
 def _modalises_infinitive(parse: Parse, clause: Clause) -> bool:
     """Whether the verb works as a modal: "wanted to go", "had to go", "is going to go"."""
     infinitive = clause.get("xcomp")
     if infinitive is None or parse.tags[infinitive] == "VBG" or "dobj" in clause.dependents:
         return False
     lemma = parse.lemmas[clause.verb]
-    return lemma in _UNREAL or lemma == "have" or parse.lower[clause.verb] in ("going", "gon")
+    return lemma in _UNREAL or lemma == "have" or parse.lower[clause.verb] in _SEMI_MODALS
 
 
 def _subordinate_mood(
@@ -116,14 +122,14 @@ def _subordinate_mood(
     dep = parse.deps[clause.verb]
     if clause.first is not None:
         shares_modal = clause.parallel and (clause.auxiliaries or not clause.finite)
-        is_subordinate = parse.deps[clause.first.verb] != "ROOT"
-        return above if shares_modal or is_subordinate or above is Modality.QUESTIONED else None
+        shares_frame = parse.deps[clause.first.verb] != "ROOT" and not _has_modal(parse, governor)
+        return above if shares_modal or shares_frame or above is Modality.QUESTIONED else None
     if clause.infinitive:
         is_entailed = dep not in ("relcl", "acl") and _entails_infinitive(parse, clause, governor)
         return above if is_entailed or (dep == "xcomp" and above) else Modality.HYPOTHETICAL
     if dep == "ccomp":
         return _complement_mood(parse, clause, governor, above)
-    if dep == "pcomp" and parse.lemmas[governor.verb] in _AVERTING:
+    if dep == "pcomp" and parse.lemmas[governor.verb] in _UNDONE:
         return Modality.HYPOTHETICAL
     if dep == "advcl" and clause.finite:  # "will leave when it stops", but not "because it did"
         is_given = parse.tags[clause.verb] == "VBD" or clause.has(parse, "mark", _PRESUPPOSING)

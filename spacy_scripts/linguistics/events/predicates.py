@@ -9,6 +9,7 @@ from .negation import is_negated, negates
 
 _MAX_VERBS = 3
 _MAX_GAP = 6
+_COMPLEMENTS = ("attr", "acomp", "prep")
 _FILLERS = frozenset({"ADV", "AUX", "PART", "SPACE"})
 _PARTICLES = frozenset(
     "up down in out on off over away back around round along aside forth".split()
@@ -61,8 +62,10 @@ def find_predicates(parse: Parse, clauses: dict[int, Clause]) -> Iterator[Predic
 
 
 def _is_bare_auxiliary(parse: Parse, clause: Clause) -> bool:
-    """Whether the event is left out ("she can") or is a participle's ("it was well made")."""
-    if parse.lemmas[clause.verb] == "be" or parse.lower[clause.verb] in ("'s", "'re", "'m"):
+    """Whether the event is left out ("she can") or is another verb's ("she is to sing")."""
+    if _verb_lemma(parse, clause.verb) == "be":
+        if "xcomp" in clause.dependents and clause.dependents.keys().isdisjoint(_COMPLEMENTS):
+            return True
         return any(parse.pos[i] == "VERB" for i in clause.dependents.get("acomp", ()))
     if parse.pos[clause.verb] != "AUX" or "dobj" in clause.dependents:
         return False
@@ -106,7 +109,7 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
             else:
                 negated = True
         if clause is chain[-1] or not _marks_tense(parse, clause):
-            words.append(_CONTRACTIONS.get(parse.lower[clause.verb], parse.lemmas[clause.verb]))
+            words.append(_verb_lemma(parse, clause.verb))
             words += _particle(parse, clause)
     adjectives = _adjectives(parse, chain[-1])
     if not adjectives:
@@ -152,6 +155,11 @@ def _is_predicative(parse: Parse, clause: Clause, word: int) -> bool:
     if parse.deps[word] == "acomp":
         return parse.pos[word] not in ("VERB", "AUX", "PUNCT")
     return parse.pos[word] == "ADJ" and word != clause.subject and parse.child(word, "det") is None
+
+
+def _verb_lemma(parse: Parse, verb: int) -> str:
+    """The lemma, without any words that the tokenizer left stuck to it: "here”—putting"."""
+    return _CONTRACTIONS.get(parse.lower[verb]) or parse.lemmas[verb].strip("—").rpartition("—")[2]
 
 
 def _adjective_lemma(parse: Parse, adjective: int) -> str:

@@ -29,9 +29,10 @@ _COMPLETE = frozenset(
     "say ask reply answer add exclaim cry continue occur happen die begin start end resign "
     "win lose stop pause perform study graduate open close leave finish return enter sing".split()
 )
+# After a preposition these make an adverb: "at last", "of course".
 _SET_PHRASES = frozenset(
     "all once least last first length example instance course fact general particular short "
-    "addition average purpose ever good sure rate best most times present".split()
+    "addition average purpose ever good sure rate best most present".split()
 )
 
 
@@ -48,6 +49,8 @@ def read_oblique(parse: Parse, start: int) -> Oblique | None:
     name = parse.lower[start]
     noun = parse.child(start, "pobj")
     if noun is not None:
+        if noun == start + 1 and parse.lower[noun] in _SET_PHRASES and not parse.children[noun]:
+            return None
         joined = parse.deps[start + 1 : start + 2] == ["pcomp"] and noun > start + 1
         return Oblique(f"{name}_{parse.lower[start + 1]}" if joined else name, start, noun)
     inner = parse.child(start, "prep")
@@ -65,7 +68,7 @@ def completes(parse: Parse, head: int, oblique: Oblique) -> bool:
     fronted = start < head and parse.tags[start + 1] in ("WDT", "WP")
     if not fronted and not (0 < start - head < 5 and _only_adverbs(parse, head + 1, start)):
         return False
-    if is_time(parse, noun) or parse.lower[noun] in _SET_PHRASES:
+    if is_time(parse, noun):
         return False
     lemma = parse.lemmas[head]
     if lemma in _FIXED.get(name, ()):

@@ -6,6 +6,7 @@ from .parse import Parse
 _NO_WORD = frozenset({"PUNCT", "SPACE"})
 _LEADS_ON = _NO_WORD | {"ADP", "CCONJ", "DET", "PART", "SCONJ"}
 _ASIDES = frozenset({"(", "[", "--", "—", "–", ";", ":"})
+_QUOTES = frozenset('"“”')
 _CLAUSAL = frozenset(
     "acl advcl aux auxpass ccomp csubj dep intj mark nsubj nsubjpass parataxis pcomp relcl "
     "xcomp".split()
@@ -20,6 +21,18 @@ def noun_phrase(parse: Parse, head: int, *, coordination: bool = True) -> Phrase
     """
     starts, ends, own_ends = parse.cached(_phrase_edges)
     return Phrase(starts[head], ends[head] if coordination else own_ends[head], head)
+
+
+def close_quotes(parse: Parse, phrase: Phrase) -> Phrase:
+    """Take in the mark at a phrase's edge whose partner is inside: `a "lonely crane"`."""
+    start, end, head = phrase
+    words = parse.words
+    if end - start > 2 and sum(word in _QUOTES for word in words[start:end]) % 2:
+        if end < len(words) and words[end] in _QUOTES and not parse.spaces[end - 1]:
+            return Phrase(start, end + 1, head)
+        if start and words[start - 1] in _QUOTES:
+            return Phrase(start - 1, end, head)
+    return phrase
 
 
 def shorten(parse: Parse, phrase: Phrase, max_length: int) -> Phrase:

@@ -10,6 +10,7 @@ from .linking import ArgumentBuilder
 from .modality import Stance, find_stances
 from .negation import is_nothing
 from .predicates import Predicate, find_predicates
+from .repairs import repair
 
 
 def extract_events(
@@ -23,6 +24,7 @@ def extract_events(
 
     An argument is its head word if `headwords`, else at most `max_length` tokens around it.
     """
+    parse = repair(parse)
     clauses = find_clauses(parse)
     stances = find_stances(parse, clauses)
     builder = ArgumentBuilder(parse, entities, 1 if headwords else max_length)

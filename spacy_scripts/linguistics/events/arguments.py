@@ -42,15 +42,17 @@ class Participants:
 def find_participants(parse: Parse, chain: list[Clause], complement: int | None) -> Participants:
     """The participants of a chain of verbs, as in "refused to pay", with passives undone.
 
-    `complement` is the adjective that ends the predicate, if there is one.
+    `complement` is the adjective or the noun that ends the predicate, if there is one.
     """
     clause = chain[-1]
     heads = [link.verb for link in chain] + ([] if complement is None else [complement])
     obliques = [oblique for head in heads for oblique in _obliques(parse, chain[0], head)]
-    found = Participants(clause.subject, _direct_object(parse, chain, complement))
+    found = Participants(clause.subject, _direct_object(parse, chain))
     if clause.passive:
         _undo_passive(parse, clause, found)
-    elif found.object is None and complement is None:
+    elif found.object is not None and found.object == complement:  # "took place"
+        found.object = None
+    elif found.object is None and complement is None and not clause.stative:
         found.object = _missing_object(parse, chain, obliques)
     for oblique in obliques:
         role = _role(parse, clause, oblique)
@@ -108,7 +110,7 @@ def _obliques(parse: Parse, clause: Clause, head: int) -> Iterator[Oblique]:
         if parse.children[child]:
             for start in conjuncts(parse, child):
                 oblique = read_oblique(parse, start)
-                if oblique is not None and parse.blocks[oblique.noun] == parse.blocks[head]:
+                if oblique is not None:
                     name, start, noun = oblique
                     yield Oblique(name, start, resolve_relative(parse, clause, noun))
         elif dep == "prep" and child > head and gap is not None:  # "the house that we live in"
@@ -123,10 +125,8 @@ def _role(parse: Parse, clause: Clause, oblique: Oblique) -> str:
     return "recipient" if parse.deps[oblique.start] == "dative" else oblique.name
 
 
-def _direct_object(parse: Parse, chain: list[Clause], complement: int | None) -> int | None:
+def _direct_object(parse: Parse, chain: list[Clause]) -> int | None:
     clause = chain[-1]
-    if complement is not None and parse.deps[complement] == "ccomp":
-        return parse.child(complement, "nsubj")
     objects = clause.dependents.get("dobj") or clause.dependents.get("attr")
     if not objects:
         return _raised_object(parse, clause)

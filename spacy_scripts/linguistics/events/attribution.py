@@ -13,7 +13,8 @@ REPORTING = ASKING | frozenset(
     "explain suggest warn write note assert maintain contend testify complain reply answer "
     "acknowledge concede estimate predict promise swear whisper shout cry exclaim remark mutter "
     "murmur assure inform boast stress emphasize emphasise conclude tweet comment indicate "
-    "confess recall think believe suspect suppose guess reckon assume rumour rumor".split()
+    "confess recall think believe suspect suppose guess reckon assume rumour rumor "
+    "postulate speculate imply reiterate disclose protest remind".split()
 )
 _REPORTS = frozenset(
     "claim report allegation accusation rumour rumor suggestion statement assertion belief".split()
@@ -66,4 +67,7 @@ def _is_reported_by(parse: Parse, clause: Clause, governor: Clause) -> bool:
     dep, lemma = parse.deps[clause.verb], parse.lemmas[governor.verb]
     if dep == "pcomp":
         return lemma in _ACCUSING
+    if dep == "acl":  # "announced at a meeting that it would close"
+        is_content = clause.has(parse, "mark", ("that",)) and "ccomp" not in governor.dependents
+        return is_content and lemma in REPORTING and "dobj" not in governor.dependents
     return (dep == "ccomp" and lemma in REPORTING) or is_said_of(parse, clause, governor)

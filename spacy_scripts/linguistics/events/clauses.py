@@ -10,10 +10,20 @@ from .times import is_time
 
 FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
+PRESENTING = frozenset("be stand sit lie hang live come go rise appear follow".split())
+"""Verbs whose subject may follow them: "On the wall hung a painting"."""
+FEELINGS = frozenset(
+    """alarmed amazed amused annoyed appalled ashamed astonished bewildered bored concerned confused
+    convinced delighted depressed determined disappointed disgusted dismayed distressed
+    embarrassed excited exhausted frightened frustrated horrified impressed interested irritated
+    offended outraged perplexed pleased puzzled relieved satisfied scared shocked startled
+    stunned surprised terrified thrilled tired troubled upset vexed worried""".split()
+)
+"""Participles that name a state, unless they have an agent."""
 
+_PREPOSITIONS = frozenset("according concerning excluding including regarding".split())
 _NOT_A_CLAUSE = frozenset({"aux", "auxpass", "amod", "compound", "nmod", "case", "prep"})
 _OBJECT_CONTROL = frozenset({"of", "from", "for", "into", "with"})
-_PRESENTING = frozenset("be stand sit lie hang live come go rise appear follow".split())
 _ORDINALS = frozenset({"first", "second", "third", "last", "next", "only"})
 
 
@@ -29,6 +39,7 @@ class Clause:
     subject: the head of its grammatical subject, wherever that stands.
     antecedent: the noun that it describes, if it is a relative clause.
     infinitive: whether it has "to".
+    stative: whether it is a participle that works as an adjective: "was thrilled".
     """
 
     verb: int
@@ -42,6 +53,7 @@ class Clause:
     passive: bool = False
     finite: bool = False
     infinitive: bool = False
+    stative: bool = False
 
     def get(self, dep: str) -> int | None:
         """The verb's first dependent with this label."""
@@ -55,12 +67,12 @@ class Clause:
 
 def find_clauses(parse: Parse) -> dict[int, Clause]:
     """The clause of each verb, governors first."""
-    heads, pos, blocks = parse.heads, parse.pos, parse.blocks
+    heads, pos = parse.heads, parse.pos
     clauses: dict[int, Clause] = {}
     cues = {quote.cue: quote for quote in parse.cached(find_quotes)}
     enclosing: list[Clause | None] = [None] * len(parse)
     for i in parse.cached(top_down):
-        governor = enclosing[heads[i]] if blocks[i] == blocks[heads[i]] else None
+        governor = enclosing[heads[i]]
         if pos[i] in ("VERB", "AUX") and _heads_clause(parse, i):
             governor = clauses[i] = _read_clause(parse, i, governor, cues.get(i))
         enclosing[i] = governor
@@ -72,6 +84,8 @@ def _heads_clause(parse: Parse, verb: int) -> bool:
     dep = parse.deps[verb]
     if dep in _NOT_A_CLAUSE or not any(map(str.isalpha, parse.words[verb])):
         return False
+    if parse.lower[verb] in _PREPOSITIONS and parse.child(verb, "aux") is None:
+        return False
     is_nominal = dep in ("pobj", "dobj", "nsubj") and parse.tags[verb] in FINITE_TAGS
     return not is_nominal or parse.child(verb, "det", "poss") is None
 
@@ -80,7 +94,7 @@ def _dependents(parse: Parse, verb: int, quote: Quote | None) -> dict[str, list[
     """A verb's dependents by label. `quote` is the quotation that it introduces, if any."""
     dependents: dict[str, list[int]] = {}
     for child in parse.children[verb]:
-        if parse.blocks[child] != parse.blocks[verb] or parse.pos[child] == "SPACE":
+        if parse.pos[child] == "SPACE":
             continue
         if quote is None or not (quote.start <= child < quote.end or child == quote.speaker):
             dependents.setdefault(parse.deps[child], []).append(child)
@@ -99,8 +113,8 @@ def _read_clause(parse: Parse, verb: int, governor: Clause | None, quote: Quote 
     if dep == "conj" and governor is not None and governor.verb == head:
         clause.first = governor.first or governor
         clause.antecedent = governor.antecedent
-    elif dep == "relcl" and parse.blocks[head] == parse.blocks[verb]:
-        clause.antecedent = head
+    elif dep == "relcl":
+        clause.antecedent = _described_noun(parse, head)
     own = _own_subject(parse, clause)
     if clause.first is not None and own is None and parse.tags[verb] == parse.tags[head]:
         clause.parallel = all(parse.tags[i] == "TO" for i in clause.auxiliaries)
@@ -109,6 +123,8 @@ def _read_clause(parse: Parse, verb: int, governor: Clause | None, quote: Quote 
         clause.passive = governor.passive and "dobj" not in dependents
     else:
         clause.passive = _is_passive(parse, clause)
+    if clause.passive and parse.lower[verb] in FEELINGS and "agent" not in dependents:
+        clause.passive, clause.stative = False, True
     form = parse.tags[clause.auxiliaries[0] if clause.auxiliaries else verb]
     clause.finite, clause.infinitive = form in FINITE_TAGS, form == "TO"
     if own is not None:
@@ -116,6 +132,13 @@ def _read_clause(parse: Parse, verb: int, governor: Clause | None, quote: Quote 
     elif "csubj" not in dependents and "csubjpass" not in dependents:
         clause.subject = _understood_subject(parse, clause)
     return clause
+
+
+def _described_noun(parse: Parse, noun: int) -> int:
+    """The noun before a bracket, where the parser hangs a clause on the bracket's last word."""
+    head = parse.heads[noun]
+    is_aside = parse.deps[noun] == "appos" and ")" in parse.words[noun + 1 : noun + 2]
+    return head if is_aside else noun
 
 
 def _own_subject(parse: Parse, clause: Clause) -> int | None:
@@ -135,13 +158,13 @@ def _own_subject(parse: Parse, clause: Clause) -> int | None:
 def _mislabelled_subject(parse: Parse, clause: Clause) -> int | None:
     """A finite main verb has a subject, whatever the parser calls it."""
     verb = clause.verb
-    before = [i for i in parse.children[verb] if i < verb and parse.blocks[i] == parse.blocks[verb]]
+    before = [i for i in parse.children[verb] if i < verb]
     for word in reversed(before):
         if parse.lower[word] == ",":
             break
         if parse.pos[word] in ("NOUN", "PROPN", "PRON") and not is_time(parse, word):
             return word
-    if before and parse.lemmas[verb] in _PRESENTING:  # "On the wall hung a painting."
+    if before and parse.lemmas[verb] in PRESENTING:
         return next((i for dep in ("dobj", "attr") for i in clause.dependents.get(dep, ())), None)
     return None
 
@@ -176,12 +199,12 @@ def _understood_subject(parse: Parse, clause: Clause) -> int | None:
     """Who acts in a clause that has no subject of its own."""
     verb, governor = clause.verb, clause.governor
     dep, head = parse.deps[verb], parse.heads[verb]
-    if parse.blocks[head] != parse.blocks[verb]:
-        return None
     if dep in ("acl", "relcl"):
-        return _subject_from_noun(parse, clause, head)
+        return _subject_from_noun(parse, clause, _described_noun(parse, head))
     if governor is None:
         return None
+    if dep == "conj" and parse.pos[head] == "ADJ" and parse.deps[head] == "amod":
+        return parse.heads[head]  # "free and reduced fares"
     patient = governor.get("dobj")
     if dep == "xcomp":
         if patient is not None and patient < verb and parse.lemmas[governor.verb] != "promise":

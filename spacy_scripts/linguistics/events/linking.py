@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...annotations.records import ArgumentRecord, EntityRecord, Phrase
 from ..parse import Parse
-from ..phrases import noun_phrase, shorten
+from ..phrases import close_quotes, noun_phrase, shorten
 
 
 class ArgumentBuilder:
@@ -21,15 +21,17 @@ class ArgumentBuilder:
 
     def phrase(self, head: int) -> Phrase:
         """The words around `head`, within the length limit."""
-        return shorten(self._parse, noun_phrase(self._parse, head), self._max_length)
+        return self._trim(noun_phrase(self._parse, head))
 
     def argument(self, role: str, head: int) -> ArgumentRecord:
         """The argument that `head` heads."""
         if head not in self._built:
             whole = noun_phrase(self._parse, head)
-            phrase = shorten(self._parse, whole, self._max_length)
-            self._built[head] = (phrase, *self._entities(whole))
+            self._built[head] = (self._trim(whole), *self._entities(whole))
         return ArgumentRecord(role, *self._built[head])
+
+    def _trim(self, phrase: Phrase) -> Phrase:
+        return shorten(self._parse, close_quotes(self._parse, phrase), self._max_length)
 
     def _entities(self, phrase: Phrase) -> tuple[int | None, tuple[int, ...]]:
         """The chain of the whole phrase, and those of its conjuncts."""

@@ -7,7 +7,7 @@ from ...annotations.labels import Modality
 from ..parse import Parse
 from ..quotes import Quote, find_quotes, is_utterance
 from .attribution import ASKING, REPORTING, Attribution, attribute, is_said_of
-from .clauses import Clause
+from .clauses import FEELINGS, Clause
 from .negation import is_negated
 
 # What follows these need not happen: "hoped that it would", "had to leave", "seemed to know".
@@ -24,8 +24,8 @@ _FACTIVE = frozenset(
     "know realise realize regret remember forget notice learn discover understand see mind care "
     "hear matter reveal".split()
 )
-_FEELINGS = frozenset(
-    "glad happy sorry pleased surprised delighted astonished shocked relieved proud able".split()
+_REACTIONS = (FEELINGS - {"determined", "interested", "scared", "frightened"}) | frozenset(
+    "glad happy sorry proud able lucky fortunate unfortunate".split()
 )
 # The gerund after these did not happen: "stopped him from leaving", "dreamt of flying".
 _UNDONE = frozenset("prevent stop keep ban bar prohibit refrain discourage dream plan".split())
@@ -51,7 +51,11 @@ def find_stances(parse: Parse, clauses: dict[int, Clause]) -> dict[int, Stance]:
     stances = {}
     for verb, clause in clauses.items():
         governor, quote = clause.governor, quotes[verb]
-        if governor is not None and quotes[governor.verb] is quote:
+        if (
+            governor is not None
+            and quotes[governor.verb] is quote
+            and not _stands_alone(parse, clause, governor, stops)
+        ):
             mood, outer = contexts[governor.verb]
             mood = _subordinate_mood(parse, clause, governor, mood)
         else:
@@ -76,6 +80,13 @@ def _innermost_quotes(parse: Parse) -> list[Quote | None]:
         if is_utterance(parse, quote):
             quotes[quote.start : quote.end] = [quote] * (quote.end - quote.start)
     return quotes
+
+
+def _stands_alone(parse: Parse, clause: Clause, governor: Clause, stops: list[int]) -> bool:
+    """Whether a main clause hangs on another only because a semicolon or a stop was missed."""
+    is_parted = bisect_right(stops, clause.verb) != bisect_right(stops, governor.verb)
+    is_main = clause.finite and "nsubj" in clause.dependents and "mark" not in clause.dependents
+    return is_parted and is_main and parse.deps[clause.verb] in ("ccomp", "conj", "parataxis")
 
 
 def _is_question(parse: Parse, verb: int, stops: list[int], quotes: list[Quote | None]) -> bool:
@@ -141,7 +152,8 @@ def _entails_infinitive(parse: Parse, clause: Clause, governor: Clause) -> bool:
     """Whether the infinitive holds if its governor does: "was glad to help", "is said to"."""
     return (
         parse.lemmas[governor.verb] in _IMPLICATIVE
-        or governor.has(parse, "acomp", _FEELINGS)
+        or governor.has(parse, "acomp", _REACTIONS)
+        or (governor.stative and parse.lower[governor.verb] in _REACTIONS)
         or is_said_of(parse, clause, governor)
     ) and not is_negated(parse, governor)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..parse import Parse, conjuncts
 from .clauses import Clause
+from .inflection import mend_lemma
 from .negation import is_negated, negates
 
 _MAX_VERBS = 3
@@ -19,13 +20,16 @@ _LIGHT = frozenset(
     "begin start commence continue proceed keep happen chance seem appear manage help get have "
     "ought".split()
 )
+# Whatever follows these is an event of its own: "stood talking", "paused to look".
+_POSTURES = frozenset("stand sit lie kneel stoop bend lean rise turn pause".split())
+_IDIOMS = frozenset({("take", "place"), ("take", "part"), ("give", "birth"), ("catch", "fire")})
 _CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 
 
 class Predicate(NamedTuple):
     """The core of one event.
 
-    chain: its verbs' clauses, outermost first. complement: the adjective that ends it.
+    chain: its verbs' clauses, outermost first. complement: the adjective or noun that ends it.
     """
 
     trigger: int
@@ -78,11 +82,14 @@ def _continues(parse: Parse, clause: Clause, governor: Clause) -> bool:
     if parse.heads[verb] != governor.verb or verb < governor.verb:
         return False
     if parse.deps[verb] != "xcomp":
-        shopping = parse.tags[verb] == "VBG" and verb == governor.verb + 1
-        return shopping and parse.lemmas[governor.verb] == "go"
+        return False
+    if parse.lemmas[governor.verb] in _POSTURES or (
+        clause.infinitive and parse.lemmas[governor.verb] == "stop"
+    ):
+        return False
     return (
         clause.subject == governor.subject
-        and not governor.passive
+        and not (governor.passive or governor.stative)
         and parse.lemmas[governor.verb] != "be"
         and "dobj" not in governor.dependents
         and verb - governor.verb <= _MAX_GAP
@@ -109,11 +116,14 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
             else:
                 negated = True
         if clause is chain[-1] or not _marks_tense(parse, clause):
-            words.append(_verb_lemma(parse, clause.verb))
+            verb = clause.verb
+            words.append(parse.lower[verb] if clause.stative else _verb_lemma(parse, verb))
             words += _particle(parse, clause)
     adjectives = _adjectives(parse, chain[-1])
     if not adjectives:
-        yield Predicate(trigger, chain, None, words, negated)
+        noun = _idiom_noun(parse, chain[-1])
+        ending = [] if noun is None else [parse.lower[noun]]
+        yield Predicate(trigger, chain, noun, words + ending, negated)
     stem = words[:-1] if words[-1] == "be" else words
     for adjective in adjectives:
         first = adjective == adjectives[0]
@@ -126,6 +136,14 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
             [*stem, _adjective_lemma(parse, adjective)],
             (negated and not contrasted) or own_not,
         )
+
+
+def _idiom_noun(parse: Parse, clause: Clause) -> int | None:
+    """An object that is no participant: "took place"."""
+    noun = clause.verb + 1
+    if clause.get("dobj") == noun and (parse.lemmas[clause.verb], parse.lower[noun]) in _IDIOMS:
+        return None if parse.lower[noun + 1 : noun + 2] == ["of"] else noun
+    return None
 
 
 def _particle(parse: Parse, clause: Clause) -> list[str]:
@@ -144,7 +162,7 @@ def _particle(parse: Parse, clause: Clause) -> list[str]:
 
 def _adjectives(parse: Parse, clause: Clause) -> list[int]:
     """The predicative adjectives of "was cold and wet", "fell ill" or "made him angry"."""
-    for dep in ("acomp", "attr", "oprd", "ccomp"):
+    for dep in ("acomp", "attr", "oprd"):
         for head in clause.dependents.get(dep, ()):
             if _is_predicative(parse, clause, head):
                 return [i for i in conjuncts(parse, head) if i == head or parse.pos[i] == "ADJ"]
@@ -159,7 +177,8 @@ def _is_predicative(parse: Parse, clause: Clause, word: int) -> bool:
 
 def _verb_lemma(parse: Parse, verb: int) -> str:
     """The lemma, without any words that the tokenizer left stuck to it: "here”—putting"."""
-    return _CONTRACTIONS.get(parse.lower[verb]) or parse.lemmas[verb].strip("—").rpartition("—")[2]
+    word, lemma = parse.lower[verb], parse.lemmas[verb]
+    return _CONTRACTIONS.get(word) or mend_lemma(word, lemma).strip("—").rpartition("—")[2]
 
 
 def _adjective_lemma(parse: Parse, adjective: int) -> str:

@@ -18,7 +18,7 @@ _LOCATED = frozenset(
 _FIXED = {
     "in": frozenset(
         "believe result participate invest engage specialize specialise succeed enrol enroll "
-        "interested involved confide trust consist work serve join compete".split()
+        "interested involved part confide trust consist work serve join compete".split()
     ),
     "after": frozenset({"look", "run", "go", "chase"}),
     "like": frozenset({"look", "feel", "sound", "seem", "be"}),
@@ -27,7 +27,8 @@ _FIXED = {
 # These verbs are complete as they stand: "died at home", "said with a smile".
 _COMPLETE = frozenset(
     "say ask reply answer add exclaim cry continue occur happen die begin start end resign "
-    "win lose stop pause perform study graduate open close leave finish return enter sing".split()
+    "win lose stop pause perform study graduate open close leave finish return enter sing "
+    "place".split()
 )
 # After a preposition these make an adverb: "at last", "of course".
 _SET_PHRASES = frozenset(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,8 +59,9 @@ def read_conllu(path: Path) -> Iterator[Treebank]:
     for number, line in enumerate(read_lines(path), start=1):
         if line.startswith("# newdoc"):
             if document.words:
-                yield document
+                yield _checked(path, document)
             document = Treebank(line.partition("=")[2].strip() or document.id)
+            sentence_start = 0
         new_paragraph |= line.startswith("# newpar")
         if line.startswith("#") or not line.strip():
             continue
@@ -90,7 +92,20 @@ def read_conllu(path: Path) -> Iterator[Treebank]:
         )
         new_paragraph = False
     if document.words:
-        yield document
+        yield _checked(path, document)
+
+
+def _checked(path: Path, document: Treebank) -> Treebank:
+    """The document, if each word's heads are words of its own sentence."""
+    sentences = list(accumulate(word.starts_sentence for word in document.words))
+    for word, sentence in zip(document.words, sentences, strict=True):
+        for head in (word.head, *(head for head, _ in word.enhanced)):
+            if head is not None and (head < 0 or sentences[head : head + 1] != [sentence]):
+                raise InputError(
+                    f"{path}: in sentence {sentence:d} of {document.id}, "
+                    f"the head of {word.form!r} is not a word of that sentence."
+                )
+    return document
 
 
 def _read_edges(column: str, sentence_start: int) -> tuple[tuple[int, str], ...]:

@@ -25,8 +25,7 @@ def separate_blocks(draft: Draft) -> None:
         if blocks[i] != blocks[head] or head in bullets or i in bullets
     ]
     labels = {i: draft.deps[i] for i in loose}
-    for i in loose:
-        draft.attach(i, i, "ROOT")
+    draft.detach(loose)
     starts = [*draft.sentence_starts, len(draft)]
     words = (i for i in loose if draft.pos[i] not in ("PUNCT", "SPACE"))
     for (sentence, block), group in groupby(words, lambda i: (draft.sentences[i], blocks[i])):

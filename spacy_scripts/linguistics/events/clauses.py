@@ -21,7 +21,7 @@ FEELINGS = frozenset(
 )
 """Participles that name a state, unless they have an agent."""
 
-_PREPOSITIONS = frozenset("according concerning excluding including regarding".split())
+_NOT_VERBS = frozenset("according concerning excluding fro including regarding".split())
 _NOT_A_CLAUSE = frozenset({"aux", "auxpass", "amod", "compound", "nmod", "case", "prep"})
 _OBJECT_CONTROL = frozenset({"of", "from", "for", "into", "with"})
 _ORDINALS = frozenset({"first", "second", "third", "last", "next", "only"})
@@ -55,6 +55,11 @@ class Clause:
     infinitive: bool = False
     stative: bool = False
 
+    @property
+    def opening(self) -> int:
+        """The word that carries the tense: the first auxiliary, or else the verb."""
+        return self.auxiliaries[0] if self.auxiliaries else self.verb
+
     def get(self, dep: str) -> int | None:
         """The verb's first dependent with this label."""
         found = self.dependents.get(dep)
@@ -84,7 +89,7 @@ def _heads_clause(parse: Parse, verb: int) -> bool:
     dep = parse.deps[verb]
     if dep in _NOT_A_CLAUSE or not any(map(str.isalpha, parse.words[verb])):
         return False
-    if parse.lower[verb] in _PREPOSITIONS and parse.child(verb, "aux") is None:
+    if parse.lower[verb] in _NOT_VERBS and parse.child(verb, "aux") is None:
         return False
     is_nominal = dep in ("pobj", "dobj", "nsubj") and parse.tags[verb] in FINITE_TAGS
     return not is_nominal or parse.child(verb, "det", "poss") is None
@@ -100,7 +105,9 @@ def _dependents(parse: Parse, verb: int, quote: Quote | None) -> dict[str, list[
             dependents.setdefault(parse.deps[child], []).append(child)
     # The parser often takes the speaker of '"No," said Alice' for an object.
     speaker = None if quote is None else quote.speaker
-    if speaker is not None and (speaker > verb or parse.heads[speaker] == verb):
+    if speaker is None or parse.blocks[speaker] != parse.blocks[verb]:
+        return dependents
+    if speaker > verb or parse.heads[speaker] == verb:
         dependents["nsubj"] = [speaker]
     return dependents
 
@@ -125,7 +132,7 @@ def _read_clause(parse: Parse, verb: int, governor: Clause | None, quote: Quote 
         clause.passive = _is_passive(parse, clause)
     if clause.passive and parse.lower[verb] in FEELINGS and "agent" not in dependents:
         clause.passive, clause.stative = False, True
-    form = parse.tags[clause.auxiliaries[0] if clause.auxiliaries else verb]
+    form = parse.tags[clause.opening]
     clause.finite, clause.infinitive = form in FINITE_TAGS, form == "TO"
     if own is not None:
         clause.subject = resolve_relative(parse, clause, own)

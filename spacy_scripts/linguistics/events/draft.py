@@ -1,5 +1,7 @@
 """A parse that can be corrected."""
 
+from collections.abc import Iterable
+
 from ..parse import Parse
 from ..quotes import find_quotes
 
@@ -21,6 +23,14 @@ class Draft(Parse):
             if head != word:
                 self.children[head] = sorted([*self.children[head], word])
         self.heads[word], self.deps[word] = head, dep
+
+    def detach(self, words: Iterable[int]) -> None:
+        """Make each of `words` a root, in time that is linear however many share a head."""
+        loose = set(words)
+        for head in {self.heads[word] for word in loose}:
+            self.children[head] = [i for i in self.children[head] if i not in loose]
+        for word in loose:
+            self.heads[word], self.deps[word] = word, "ROOT"
 
     def retag(self, word: int, pos: str, tag: str, lemma: str | None = None) -> None:
         """Give `word` another part of speech."""

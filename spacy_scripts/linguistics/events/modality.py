@@ -46,7 +46,7 @@ class Stance(NamedTuple):
 def find_stances(parse: Parse, clauses: dict[int, Clause]) -> dict[int, Stance]:
     """The stance of each clause. A question outranks a hypothesis, and both a report."""
     quotes = _innermost_quotes(parse)
-    stops = [i for i, word in enumerate(parse.words) if word[0] in ".?!;"]
+    stops = [i for i, word in enumerate(parse.words) if word[0] in ".?!;:"]
     contexts: dict[int, tuple[Modality | None, Attribution]] = {}
     stances = {}
     for verb, clause in clauses.items():
@@ -84,6 +84,8 @@ def _innermost_quotes(parse: Parse) -> list[Quote | None]:
 
 def _stands_alone(parse: Parse, clause: Clause, governor: Clause, stops: list[int]) -> bool:
     """Whether a main clause hangs on another only because a semicolon or a stop was missed."""
+    if clause.verb > governor.verb and parse.lemmas[governor.verb] in REPORTING:
+        return False
     is_parted = bisect_right(stops, clause.verb) != bisect_right(stops, governor.verb)
     is_main = clause.finite and "nsubj" in clause.dependents and "mark" not in clause.dependents
     return is_parted and is_main and parse.deps[clause.verb] in ("ccomp", "conj", "parataxis")
@@ -101,8 +103,7 @@ def _is_question(parse: Parse, verb: int, stops: list[int], quotes: list[Quote |
 
 def _is_unreal(parse: Parse, clause: Clause) -> bool:
     """Whether a clause's own words make it a possibility, a condition or an order."""
-    verb = clause.verb
-    opening = clause.auxiliaries[0] if clause.auxiliaries else verb
+    verb, opening = clause.verb, clause.opening
     if _has_modal(parse, clause):
         return True
     if clause.has(parse, "mark", _CONDITIONS) or clause.has(parse, "advmod", _HEDGES):
@@ -143,7 +144,7 @@ def _subordinate_mood(
     if dep == "pcomp" and parse.lemmas[governor.verb] in _UNDONE:
         return Modality.HYPOTHETICAL
     if dep == "advcl" and clause.finite:  # "will leave when it stops", but not "because it did"
-        is_given = parse.tags[clause.verb] == "VBD" or clause.has(parse, "mark", _PRESUPPOSING)
+        is_given = parse.tags[clause.opening] == "VBD" or clause.has(parse, "mark", _PRESUPPOSING)
         return above if above is Modality.HYPOTHETICAL and not is_given else None
     return above if dep in ("xcomp", "pcomp", "advcl", "acomp", "oprd") else None
 

@@ -57,6 +57,9 @@ def _is_mistagged_verb(draft: Draft, word: int) -> bool:
         return False
     if draft.child(word, "dobj") is not None:
         return draft.child(word, "det", "poss") is None
+    if draft.tags[word] == "NNS" and draft.deps[word] == "ROOT":  # "She sings."
+        subject = draft.child(word, "nsubj")
+        return subject is not None and draft.lower[subject] in ("he", "she", "it")
     if not is_past(form) or draft.pos[word] not in (*_NOUNS, "ADJ"):
         return False
     if draft.child(word, "nsubj") is not None:
@@ -73,6 +76,9 @@ def _is_fragment(draft: Draft, root: int) -> bool:
 
 
 def _make_verb(draft: Draft, word: int) -> None:
+    partner = draft.child(word, "conj")
+    if partner is not None and draft.tags[partner] == draft.tags[word] == "NNS":
+        draft.retag(partner, "VERB", "VBZ")
     form = draft.lower[word]
     if is_past(form):
         draft.retag(word, "VERB", "VBD", base_form(form))

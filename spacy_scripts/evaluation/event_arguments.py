@@ -49,14 +49,14 @@ def predicate_verbs(event: Event) -> list[Token]:
     """An event's trigger, and the other verbs of its predicate: "pay" in `refuse_pay`."""
     parts = event.predicate.split("_")
     top = event.trigger
-    while top.dep_ == "xcomp" and top.head.lemma_.lower() in parts[:-1]:
+    while top.dep_ == "xcomp" and not _spellings(top.head).isdisjoint(parts[:-1]):
         top = top.head
     verbs = [top]
     for verb in verbs:
         verbs += [
             child
             for child in verb.rights
-            if child.dep_ in ("xcomp", "advcl") and child.lemma_.lower() in parts[1:]
+            if child.dep_ in ("xcomp", "advcl") and not _spellings(child).isdisjoint(parts[1:])
         ]
     return list(dict.fromkeys([event.trigger, *verbs]))
 
@@ -95,7 +95,7 @@ def count_arguments(
     for slot in slots:
         for verb in slot.verbs:
             claimed[verb, slot.role].append(slot.words)
-    allowed = defaultdict(list)
+    allowed: dict[tuple[int, str | None], list[int]] = defaultdict(list)
     gold = found = 0
     for i, word in enumerate(words):
         if word.head is None:
@@ -114,6 +114,10 @@ def count_arguments(
     ]
     stated = [right for slot, right in zip(slots, verdicts, strict=True) if slot.stated]
     return ArgumentCounts(gold, found, len(verdicts), sum(verdicts), len(stated), sum(stated))
+
+
+def _spellings(verb: Token) -> set[str]:
+    return {verb.lemma_.lower(), verb.text.lower()}
 
 
 def _is_stated(span: Span, verbs: Collection[int]) -> bool:

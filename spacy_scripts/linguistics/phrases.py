@@ -97,9 +97,13 @@ def _phrase_edges(parse: Parse) -> tuple[list[int], list[int], list[int]]:
 
 def _stands_apart(parse: Parse, child: int, start: int) -> bool:
     """Whether a dependent after its head, beginning at `start`, is outside the head's phrase."""
-    dep = parse.deps[child]
+    dep, head = parse.deps[child], parse.heads[child]
+    if head < parse.heads[head] < child:  # the phrase would swallow its own verb
+        return True
     if dep == "punct":
         return parse.lower[child] in _ASIDES
+    if parse.lower[start - 1] in ("(", "["):
+        return True
     if dep == "conj":
         return parse.pos[child] in ("VERB", "AUX")
     if dep in _CLAUSAL:
@@ -111,6 +115,6 @@ def _stands_apart(parse: Parse, child: int, start: int) -> bool:
     if dep == "cc" or parse.lower[start - 1] != ",":
         return False
     # The parser often takes the second name of a list for an apposition.
-    listed = parse.pos[child] == parse.pos[parse.heads[child]] == "PROPN"
+    listed = parse.pos[child] == parse.pos[head] == "PROPN"
     is_year = parse.words[child].isdecimal() and len(parse.words[child]) == 4
     return not is_year and not (listed and parse.child(child, "conj") is not None)

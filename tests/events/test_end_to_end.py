@@ -64,6 +64,7 @@ CASES = {
         ("wash", "ben", "the car"),
     ],
     "She praised the “quiet farmer”.": [("praise", "she", "the “quiet farmer”")],
+    "Voters re-elected the mayor.": [("re-elect", "voters", "the mayor")],
     "": [],
     " \n": [],
     "?": [],

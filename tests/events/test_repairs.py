@@ -38,6 +38,14 @@ CASES = {
         "We/PRP/nsubj/1 went/VBD/ROOT/1/go skating/NN/dobj/1",
         [("go_skate", "we", None)],
     ),
+    "go taken for an auxiliary": (
+        "We/PRP/nsubj/1 went/VBD/aux/2/go fishing/VBG/ROOT/2/fish",
+        [("go_fish", "we", None)],
+    ),
+    "a passive taken for an adjective": (
+        "We/PRP/nsubj/1 were/VBD/ROOT/1/be amazed/JJ/acomp/1 by/IN/prep/2 Bo/NNP/pobj/3",
+        [("amaze", "bo", "we")],
+    ),
     "a name taken for an adverb": ("Oki/RB/advmod/1 won/VBN/ROOT/1/win", [("win", "oki", None)]),
     "but an adverb stays one": ("Easily/RB/advmod/1 won/VBD/ROOT/1/win", [("win", None, None)]),
     "half a coordination taken for an adverb": (
@@ -77,7 +85,7 @@ def test_base_forms():
 
 WORDS = (
     "Ana/NNP Oki/RB the/DT pipe/NN cuts/NNS burst/NN went/VBD/go skating/NN said/VBD/say is/VBZ/be "
-    "thrilled/VBN to/TO eat/VB in/IN of/IN and/CC not/RB no/DT -/HYPH one/NN who/WP she/PRP "
+    "thrilled/VBN to/TO eat/VB in/IN of/IN and/CC not/RB no/DT re/VB -/HYPH one/NN who/WP she/PRP "
     'red/JJ took/VBD/take part/NN ,/, ./. ?/. "/" •/VBN ¶/_SP'
 ).split()
 DEPS = (

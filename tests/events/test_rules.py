@@ -91,6 +91,10 @@ CASES = {
         "Ana/NNP/nsubj/1 took/VBD/ROOT/1/take part/NN/dobj/1 in/IN/prep/2 it/PRP/pobj/3",
         [("take_part_in", "ana", "it")],
     ),
+    "an argument does not reach across its verb": (
+        "Men/NNS/nsubj/1 came/VBD/ROOT/1/come from/IN/prep/0 Rome/NNP/pobj/2",
+        [("come", "men", None)],
+    ),
     "an apposition is left out": (
         "Ana/NNP/nsubj/5 ,/,/punct/0 my/PRP$/poss/3 aunt/NN/appos/0 ,/,/punct/0 "
         "sang/VBD/ROOT/5/sing",

@@ -142,7 +142,8 @@ def _raised_object(parse: Parse, clause: Clause) -> int | None:
     if verb is None or verb < clause.verb or parse.lemmas[clause.verb] not in _RAISING:
         return None
     auxiliary = parse.child(verb, "aux", "auxpass")
-    if parse.tags[verb if auxiliary is None else auxiliary] in FINITE_TAGS:
+    is_finite = parse.tags[verb if auxiliary is None else auxiliary] in FINITE_TAGS
+    if is_finite and parse.lemmas[clause.verb] != "let":
         return None
     return None if parse.child(verb, "mark") else parse.child(verb, "nsubj", "nsubjpass")
 

@@ -89,6 +89,8 @@ def _heads_clause(parse: Parse, verb: int) -> bool:
     dep = parse.deps[verb]
     if dep in _NOT_A_CLAUSE or not any(map(str.isalpha, parse.words[verb])):
         return False
+    if dep == "conj" and parse.deps[parse.heads[verb]] == "amod":  # "free or reduced fares"
+        return verb > parse.heads[parse.heads[verb]]
     if parse.lower[verb] in _NOT_VERBS and parse.child(verb, "aux") is None:
         return False
     is_nominal = dep in ("pobj", "dobj", "nsubj") and parse.tags[verb] in FINITE_TAGS
@@ -130,8 +132,9 @@ def _read_clause(parse: Parse, verb: int, governor: Clause | None, quote: Quote 
         clause.passive = governor.passive and "dobj" not in dependents
     else:
         clause.passive = _is_passive(parse, clause)
-    if clause.passive and parse.lower[verb] in FEELINGS and "agent" not in dependents:
-        clause.passive, clause.stative = False, True
+    if clause.passive and parse.lower[verb] in FEELINGS:
+        clause.passive = "agent" in dependents or clause.has(parse, "prep", ("by",))
+        clause.stative = not clause.passive
     form = parse.tags[clause.opening]
     clause.finite, clause.infinitive = form in FINITE_TAGS, form == "TO"
     if own is not None:
@@ -210,8 +213,6 @@ def _understood_subject(parse: Parse, clause: Clause) -> int | None:
         return _subject_from_noun(parse, clause, _described_noun(parse, head))
     if governor is None:
         return None
-    if dep == "conj" and parse.pos[head] == "ADJ" and parse.deps[head] == "amod":
-        return parse.heads[head]  # "free and reduced fares"
     patient = governor.get("dobj")
     if dep == "xcomp":
         if patient is not None and patient < verb and parse.lemmas[governor.verb] != "promise":
@@ -236,7 +237,7 @@ def _understood_subject(parse: Parse, clause: Clause) -> int | None:
 
 def _subject_from_noun(parse: Parse, clause: Clause, noun: int) -> int | None:
     """The subject in "a man selling fish", "the first to go" or "her plan to leave"."""
-    if not clause.infinitive:
+    if not clause.infinitive or clause.passive:
         return noun
     if any(parse.lower[i] in _ORDINALS for i in (noun, *parse.children[noun][:4])):
         return noun

@@ -116,8 +116,9 @@ def _spell(parse: Parse, chain: list[Clause], trigger: int) -> Iterator[Predicat
             else:
                 negated = True
         if clause is chain[-1] or not _marks_tense(parse, clause):
-            verb = clause.verb
-            words.append(parse.lower[verb] if clause.stative else _verb_lemma(parse, verb))
+            word = parse.lower[clause.verb]
+            is_fixed = clause.stative or (word in ("bound", "supposed") and clause is not chain[-1])
+            words.append(word if is_fixed else _verb_lemma(parse, clause.verb))
             words += _particle(parse, clause)
     adjectives = _adjectives(parse, chain[-1])
     if not adjectives:

@@ -13,6 +13,8 @@ from .times import is_time
 _NOUNS = ("NOUN", "PROPN")
 _CLAUSES = frozenset({"ROOT", "conj", "relcl", "advcl", "ccomp"})
 _SUSPECT = _CLAUSES | {"nsubj", "nsubjpass", "dobj", "acomp", "oprd", "prt"}
+_GO = frozenset({"go", "goes", "going", "gone", "went"})
+_PREFIXES = frozenset({"anti", "co", "de", "ex", "no", "non", "pre", "pro", "re", "un"})
 _OPENERS = STOP_WORDS | frozenset(
     "soon later earlier instead forth away twice thereupon long far straight overall".split()
 )
@@ -23,26 +25,28 @@ def repair(parse: Parse) -> Parse:
     draft = Draft(parse)
     separate_blocks(draft)
     deps, pos, lower = draft.deps, draft.pos, draft.lower
+    for i in [i for i, word in enumerate(lower[1:-1], 1) if word == "-"]:
+        if lower[i - 1] in _PREFIXES:
+            _join_prefix(draft, i)
     for i in [i for i, dep in enumerate(deps) if dep in _SUSPECT and pos[i] != "PRON"]:
-        dep = deps[i]
+        dep, has_agent = deps[i], lower[i + 1 : i + 2] == ["by"]
         if pos[i] == "VERB":
-            if dep in ("acomp", "oprd") and lower[i] in FEELINGS:
+            if dep in ("acomp", "oprd") and lower[i] in FEELINGS and not has_agent:
                 draft.retag(i, "ADJ", "JJ", lower[i])
             elif dep == "nsubj" and draft.tags[i] != "VBG" and draft.words[i].istitle():
                 draft.retag(i, "PROPN", "NNP")
         elif dep in _CLAUSES and pos[i] != "AUX" and _is_mistagged_verb(draft, i):
             _make_verb(draft, i)
+        elif dep == "acomp" and has_agent and is_past(lower[i]):
+            draft.retag(i, "VERB", "VBN", base_form(lower[i]))  # "was thrilled by the news"
         elif dep == "ROOT" and pos[i] in _NOUNS:
             _promote_participle(draft, i)
         elif dep in ("ccomp", "prt", "oprd") and pos[i] != "AUX":
             _open_small_clause(draft, i)
     for i in [i for i, dep in enumerate(deps) if dep == "advmod" and draft.words[i].istitle()]:
         _mend_name(draft, i)
-    for i in [i for i, lemma in enumerate(draft.lemmas[:-1]) if lemma == "go"]:
+    for i in [i for i, word in enumerate(lower[:-1]) if word in _GO]:
         _mend_outing(draft, i)
-    for i in [i for i, word in enumerate(lower[2:], 2) if word == "one"]:
-        if lower[i - 2 : i] == ["no", "-"]:
-            _join_no_one(draft, i)
     return draft
 
 
@@ -151,7 +155,16 @@ def _open_small_clause(draft: Draft, word: int) -> None:
 def _mend_outing(draft: Draft, go: int) -> None:
     """The parser gives the gerund of "went skating" any label, and often a noun's tag."""
     gerund, word = go + 1, draft.lower[go + 1]
-    if draft.heads[gerund] != go or not word.endswith("ing") or word.endswith("thing"):
+    if not word.endswith("ing") or word.endswith("thing"):
+        return
+    if draft.heads[go] == gerund and draft.deps[go] == "aux":
+        head = draft.heads[gerund]
+        draft.attach(go, go if head == gerund else head, draft.deps[gerund])
+        for earlier in [i for i in draft.children[gerund] if i < go]:
+            draft.attach(earlier, go, draft.deps[earlier])
+        draft.attach(gerund, go, "xcomp")
+        draft.retag(go, "VERB", draft.tags[go], "go")
+    if draft.heads[gerund] != go:
         return
     if draft.pos[gerund] == "NOUN" and not is_time(draft, gerund):
         draft.retag(gerund, "VERB", "VBG", base_form(word))
@@ -159,9 +172,19 @@ def _mend_outing(draft: Draft, go: int) -> None:
         draft.attach(gerund, go, "xcomp")
 
 
-def _join_no_one(draft: Draft, one: int) -> None:
-    """The tokenizer splits "no-one", and the parser scatters the parts."""
-    no, hyphen = one - 2, one - 1
-    if not draft.children[no] and not draft.children[hyphen]:
-        draft.attach(no, one, "det")
-        draft.attach(hyphen, one, "punct")
+def _join_prefix(draft: Draft, hyphen: int) -> None:
+    """The tokenizer splits "no-one" and "re-elected", and the parser scatters the parts."""
+    parts = (prefix, _, word) = hyphen - 1, hyphen, hyphen + 1
+    if draft.spaces[prefix] or draft.spaces[hyphen] or not draft.words[word].isalpha():
+        return
+    outer = [part for part in parts if draft.heads[part] == part or draft.heads[part] not in parts]
+    if len({draft.heads[part] for part in outer}) != 1:
+        return
+    head, dep = draft.heads[outer[-1]], draft.deps[outer[-1]]
+    draft.attach(word, word if head in parts else head, dep)
+    for part in (prefix, hyphen):
+        for child in [i for i in draft.children[part] if i not in parts]:
+            draft.attach(child, word, draft.deps[child])
+        draft.attach(part, word, "compound")
+        draft.retag(part, "X", "AFX")
+    draft.lemmas[word] = f"{draft.lower[prefix]}-{draft.lemmas[word]}"

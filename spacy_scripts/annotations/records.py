@@ -84,5 +84,10 @@ def normalise_event(value: object) -> EventTuple | None:
     return None
 
 
+def spell_event(event: EventTuple) -> str:
+    """As in "(die, john, -)"."""
+    return f"({', '.join(part or '-' for part in event)})"
+
+
 def _tidy(argument: str | None) -> str | None:
     return " ".join((argument or "").lower().split()) or None

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import ScriptsError
-from . import stages
+from . import annotate, benchmark, evaluate_events, evaluate_scripts, stages
 
 app = typer.Typer(
     help="Events, chains, discourse relations and script knowledge for spaCy.",
@@ -15,6 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+evaluate = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
+evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
+evaluate.command()(evaluate_events.events)
+evaluate.command()(evaluate_scripts.scripts)
+
+app.command()(annotate.annotate)
+app.add_typer(evaluate, name="evaluate")
+app.command()(benchmark.benchmark)
 app.command()(stages.parse)
 app.command()(stages.extract)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(

@@ -15,6 +15,7 @@ DEFAULT_HOST = "en_core_web_sm"
 Host = Annotated[str, typer.Option("--model", help="The spaCy pipeline: a name or a folder.")]
 Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
 Report = Annotated[Path | None, typer.Option(help="Also write the figures here, as JSON.")]
+Gpu = Annotated[int, typer.Option(help="The GPU to use; -1 is the CPU.")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own parts.")]
 
 Row = Mapping[str, Any]
@@ -28,6 +29,14 @@ def import_code(path: Path | None) -> None:
         if not path.is_file():
             raise InputError(f"{path}: no such file.")
         import_file("python_code", path)
+
+
+def torch_device(gpu_id: int) -> str:
+    """Switch to the GPU that --gpu-id names, and give PyTorch's name for it."""
+    from ..pipeline.host import use_gpu
+
+    use_gpu(gpu_id)
+    return "cpu" if gpu_id < 0 else f"cuda:{gpu_id}"
 
 
 def report(tables: Mapping[str, Sequence[Row]], output: Path | None) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_HOST, Code, Host, Processes, import_code
+from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, import_code
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
 
@@ -16,11 +16,12 @@ def parse(
     model: Host = DEFAULT_HOST,
     n_process: Processes = -1,
     shard_words: Annotated[int, typer.Option(min=1, help="Words in a shard.")] = 100_000,
+    gpu_id: Gpu = -1,
 ) -> None:
     """Parse a corpus into shards. A rerun skips the finished ones."""
     from ..training.parse import parse_corpus
 
-    words = parse_corpus(corpus, output, model=model, n_process=n_process, shard_words=shard_words)
+    words = parse_corpus(corpus, output, model=model, n_process=n_process, shard_words=shard_words, gpu_id=gpu_id)
     print(f"Parsed {words:,} words into {output}")
 
 
@@ -49,7 +50,7 @@ def train(
     epochs: Annotated[
         float | None, typer.Option(min=0, help="Passes over the corpus, in place of max_steps.")
     ] = None,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use; -1 is the CPU.")] = -1,
+    gpu_id: Gpu = -1,
     code: Code = None,
 ) -> None:
     """Run `spacy train` on extracted events. Options like --system.seed 1 override the config."""

@@ -11,10 +11,7 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from .batch import EventBatch
-from .vocabulary import UNKNOWN, Vocabulary
-
-# The head of an English noun phrase is nearly always the word before the first of these.
-POSTMODIFIERS = frozenset(", and at by for from in of on or to with".split())
+from .vocabulary import POSTMODIFIERS, UNKNOWN, Vocabulary
 
 
 class Encoder(nn.Module):

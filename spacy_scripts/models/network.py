@@ -57,10 +57,13 @@ class ScriptNetwork(nn.Module):
             return torch.zeros(0, self.encoder.width, device=self.device)
         return self.encoder(self._batch(events))
 
-    def encode(self, events: Sequence[EventTuple]) -> Encoded:
-        """Prepare at least one event for `energies` and `story_energies`."""
+    def encode(self, events: Sequence[EventTuple], vectors: Tensor | None = None) -> Encoded:
+        """Prepare at least one event for scoring, with its `vectors` if they are known."""
+        if vectors is not None and self.overlap is None:
+            return Encoded(vectors, None)
         batch = self._batch(events)
-        return Encoded(self.encoder(batch), self.overlap.terms(batch) if self.overlap else None)
+        terms = self.overlap.terms(batch) if self.overlap else None
+        return Encoded(self.encoder(batch) if vectors is None else vectors, terms)
 
     def energies(
         self, encoded: Encoded, heads: Tensor, tails: Tensor, relation: Relation

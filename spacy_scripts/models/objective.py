@@ -22,7 +22,7 @@ class Objective:
 
     In a share `masking` of the batches, one mention stands for every protagonist. Names
     then tell nothing, and the network has to learn what follows what. With
-    `mixed_precision`, matrix products are in bfloat16 on hardware that has it.
+    `mixed_precision`, matrix products on a GPU are in bfloat16.
     """
 
     loss: Loss
@@ -38,19 +38,13 @@ class Objective:
         if not triplets.pairs:
             return None
         device = network.device
-        half = self.mixed_precision and _has_bfloat16(device)
+        half = self.mixed_precision and device.type == "cuda"
         with torch.autocast(device.type, torch.bfloat16, enabled=half):
             contests = list(self.sampler(network, network.encode(triplets.events), triplets))
         total = torch.zeros((), device=device)
         for contest in contests:
             total = total + self.weights.get(contest.name, 1.0) * self.loss(contest)
         return total / len(triplets.events)
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _random_mention(stories: Sequence[Story]) -> str | None:

@@ -37,7 +37,7 @@ class CorruptSampler:
 class InBatchSampler:
     """Every other event of the batch is a rival tail or, by a coin's toss, a rival head.
 
-    For `next` and `coref_next`, events of the same story are left out, as they may well
+    For `next` and `coref_next`, events of the same work are left out, as they may well
     follow too. A discourse relation also competes with the other eight.
     """
 
@@ -126,7 +126,7 @@ def _tail_or_head_contest(
         excluded = queries[:, None] == pool
         excluded[groups, answer] = True
     else:
-        excluded = triplets.story[queries, None] == triplets.story[pool]
+        excluded = triplets.origin[queries, None] == triplets.origin[pool]
     rivals = energies.masked_fill(excluded, EXCLUDED)
     return Contest(relation, energies[groups, answer], rivals, groups)
 
@@ -134,8 +134,8 @@ def _tail_or_head_contest(
 def _context_contest(network: ScriptNetwork, encoded: Encoded, triplets: Triplets) -> Contest:
     tails, tail = triplets.continuations.unique(return_inverse=True)
     energies = network.context_energies(encoded, triplets.contexts, tails)
-    same_story = triplets.story[triplets.continuations, None] == triplets.story[tails]
+    same_origin = triplets.origin[triplets.continuations, None] == triplets.origin[tails]
     groups = torch.arange(len(tail), device=tail.device)
     return Contest(
-        "context", energies[groups, tail], energies.masked_fill(same_story, EXCLUDED), groups
+        "context", energies[groups, tail], energies.masked_fill(same_origin, EXCLUDED), groups
     )

@@ -1,12 +1,14 @@
 """An event encoder that reads each event as a short sentence with a transformer."""
 
 import json
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from ..annotations.records import EventTuple
 from ..errors import PipelineError
 from .batch import EventBatch
 from .encoders import Encoder
@@ -16,7 +18,7 @@ _MAX_PIECES = 24
 
 
 class PooledTransformer(nn.Module):
-    """Texts in, the mean of each one's final states out.
+    """Events in, the mean of each one's final states out.
 
     It loads through spacy-transformers and then holds all that it needs: its saved state
     includes the tokenizer, so a trained model loads without a download.
@@ -46,8 +48,8 @@ class PooledTransformer(nn.Module):
         model = AutoModel.from_config(AutoConfig.for_model(**description["config"]))
         self._adopt(model.float(), description["tokenizer"])
 
-    def forward(self, texts: list[str]) -> Tensor:
-        pieces = self.tokenizer.encode_batch(texts)
+    def forward(self, events: Sequence[EventTuple]) -> Tensor:
+        pieces = self.tokenizer.encode_batch([" ".join(event_words(event)) for event in events])
         ids = torch.tensor([p.ids for p in pieces], device=self.model.device)
         mask = torch.tensor([p.attention_mask for p in pieces], device=ids.device)
         states = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
@@ -84,7 +86,7 @@ class TransformerEncoder(Encoder):
         return self.transformer.describe()
 
     def forward(self, batch: EventBatch) -> Tensor:
-        return self.output(self.transformer([" ".join(event_words(e)) for e in batch.events]))
+        return self.output(self.transformer(batch.events))
 
 
 def _require_extra() -> None:

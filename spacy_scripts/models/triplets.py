@@ -18,14 +18,14 @@ from .context import CONTEXT_LENGTH, NO_EVENT
 class Triplets:
     """The N events of some stories, each once, and the links between them by index.
 
-    story (N,): which story each event is from.
+    origin (N,): which work each event is from or, if all are from one, which story.
     pairs: for each relation that occurs, (2, P) heads and tails.
     contexts (Q, CONTEXT_LENGTH), continuations (Q,): the events so far of a chain, latest
         first and padded with `NO_EVENT`, and the event that came next.
     """
 
     events: list[EventTuple]
-    story: Tensor
+    origin: Tensor
     pairs: dict[Relation, Tensor]
     contexts: Tensor
     continuations: Tensor
@@ -66,11 +66,17 @@ def make_triplets(
     continued = contexts[:, 0] != NO_EVENT
     return Triplets(
         events=events,
-        story=torch.tensor(story_of, device=device),
+        origin=torch.from_numpy(_origins(stories)[story_of]).to(device),
         pairs={r: torch.from_numpy(p).to(device) for r, p in pairs.items() if p.size},
         contexts=torch.from_numpy(contexts[continued]).to(device),
         continuations=torch.from_numpy(in_chains[continued]).to(device),
     )
+
+
+def _origins(stories: Sequence[Story]) -> np.ndarray:
+    names = [story.work or f"story {i}" for i, story in enumerate(stories)]
+    works, origins = np.unique(names, return_inverse=True)
+    return origins if len(works) > 1 else np.arange(len(stories))
 
 
 def _disjoint(chains: Sequence[Chain]) -> list[Chain]:

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from ..annotations.events import PERSONAL_PRONOUNS
@@ -19,9 +19,12 @@ NO_ARGUMENT = "<none>"
 PARTICIPANT = "<participant>"
 MAX_WORDS = 15
 
+POSTMODIFIERS = frozenset(", and at by for from in of on or to with".split())
+"""The head of an English noun phrase is nearly always the word before the first of these."""
+
 _WORD = re.compile(r"'s\b|\w+|,")
-_MAX_COUNTED = 400_000
-_MAX_TEMPLATES = 20_000
+_MAX_COUNTED = 800_000
+_MAX_TEMPLATES = 30_000
 
 
 def argument_words(argument: str | None) -> list[str]:
@@ -29,6 +32,12 @@ def argument_words(argument: str | None) -> list[str]:
     if argument is None:
         return [NO_ARGUMENT]
     return _WORD.findall(argument.replace("’", "'"))[:MAX_WORDS] or [argument]
+
+
+def headword(argument: str) -> str:
+    """An argument's head, as far as its words alone can tell."""
+    first, *rest = argument_words(argument)
+    return [first, *takewhile(lambda word: word not in POSTMODIFIERS, rest)][-1]
 
 
 def predicate_words(predicate: str) -> list[str]:
@@ -78,47 +87,48 @@ class Vocabulary:
         templates = [((p, s, o), count) for (p, s, o), count in data["templates"]]
         return cls(data["words"], data["predicates"], templates)
 
-    @classmethod
-    def count(cls, stories: Iterable[Story]) -> "Vocabulary":
-        """Build a vocabulary in bounded memory.
 
-        An item counts once for each work, so that the names in one long novel do not
-        crowd out the words of the language.
-        """
-        words, predicates, templates = _Tally(), _Tally(), _Tally()
+class Census:
+    """Counts words, predicates and events in bounded memory, to choose a vocabulary.
+
+    An item counts once for each work, so that the names in one long novel do not crowd
+    out the words of the language.
+    """
+
+    def __init__(self, stories: Iterable[Story] = ()) -> None:
+        self._counts: tuple[Counter[Any], ...] = (Counter(), Counter(), Counter())
         for _, parts in groupby(stories, key=lambda story: story.work or id(story)):
             events = {event for story in parts for event in story.events}
-            seen = {event[0] for event in events}
+            predicates = {event[0] for event in events}
             arguments = {argument for event in events for argument in event[1:]}
-            predicates.add(seen)
-            words.add(
-                {word for predicate in seen for word in predicate_words(predicate)}
-                | {word for argument in arguments for word in argument_words(argument)}
-            )
-            templates.add({(p, _slot(s), _slot(o)) for p, s, o in events if s or o})
-        return cls(
-            words=[word for word, _ in words.ranked()],
-            predicates=[predicate for predicate, _ in predicates.ranked()],
-            templates=templates.ranked()[:_MAX_TEMPLATES],
+            words = {word for predicate in predicates for word in predicate_words(predicate)}
+            words |= {word for argument in arguments for word in argument_words(argument)}
+            templates = {(p, _slot(s), _slot(o)) for p, s, o in events if s or o}
+            self._update((words, predicates, templates))
+
+    def add(self, other: "Census") -> None:
+        """Take in the counts of another part of the corpus."""
+        self._update(other._counts)
+
+    def vocabulary(self) -> Vocabulary:
+        """Everything counted, commonest first."""
+        words, predicates, templates = (
+            sorted(counts.items(), key=lambda item: (-item[1], str(item[0])))
+            for counts in self._counts
+        )
+        return Vocabulary(
+            words=[word for word, _ in words],
+            predicates=[predicate for predicate, _ in predicates],
+            templates=templates[:_MAX_TEMPLATES],
         )
 
-
-@dataclass
-class _Tally:
-    """A counter that forgets its rarest items when it grows too large."""
-
-    counts: Counter[Any] = field(default_factory=Counter)
-
-    def add(self, items: set[Any]) -> None:
-        self.counts.update(items)
-        floor = 0
-        if len(self.counts) > _MAX_COUNTED:
-            while len(self.counts) > _MAX_COUNTED // 2:
-                floor += 1
-                self.counts = Counter({k: n for k, n in self.counts.items() if n > floor})
-
-    def ranked(self) -> list[tuple[Any, int]]:
-        return sorted(self.counts.items(), key=lambda item: (-item[1], str(item[0])))
+    def _update(self, found: Sequence[Iterable[Any]]) -> None:
+        for counts, items in zip(self._counts, found, strict=True):
+            counts.update(items)
+            if len(counts) > _MAX_COUNTED:
+                commonest = dict(counts.most_common(_MAX_COUNTED // 2))
+                counts.clear()
+                counts.update(commonest)
 
 
 def _slot(argument: str | None) -> str | None:

@@ -1,8 +1,9 @@
-"""Add every component at once."""
+"""Whole pipelines: a host with our components."""
 
 from spacy.language import Language
 
 from ..annotations.store import Layer
+from .host import load_host
 
 
 def add_pipes(nlp: Language) -> Language:
@@ -14,3 +15,12 @@ def add_pipes(nlp: Language) -> Language:
             later = [present[other] for other in factories[i:] if other in present]
             nlp.add_pipe(factory, before=later[0] if later else None)
     return nlp
+
+
+def load_pipeline(name: str) -> Language:
+    """A host or a trained pipeline with all our components, as the commands run it."""
+    nlp = load_host(name)
+    # Our own components read no named entities, which take a third of the host's time.
+    if "ner" in nlp.pipe_names and "coreferee" not in nlp.pipe_names:
+        nlp.disable_pipe("ner")
+    return add_pipes(nlp)

@@ -21,7 +21,7 @@ from ..atomic import write_atomic
 from ..errors import PipelineError
 from ..models import checkpoint, optimizers
 from ..models.network import ScriptNetwork
-from ..models.vocabulary import Vocabulary
+from ..models.vocabulary import Census, Vocabulary
 from ..models.word_vectors import copy_word_vectors
 from ..models.wrapper import get_network, set_network
 from ..reasoning.scorer import NetworkScorer
@@ -136,7 +136,7 @@ class EventEmbedder(TrainablePipe):
                 )
             return
         if vocabulary is None:
-            counted = Vocabulary.count(self._story(example) for example in get_examples())
+            counted = Census(self._story(example) for example in get_examples()).vocabulary()
         else:
             counted = Vocabulary.from_json(vocabulary)
         network = self.model.attrs["build"](counted)

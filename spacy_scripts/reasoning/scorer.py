@@ -25,6 +25,16 @@ class Scorer(Protocol):
         """(T,): each tail after the whole story."""
         return np.asarray(self.pair_scores(story, tails, relation).mean(axis=0))
 
+    def similarity(self, first: EventTuple, second: EventTuple) -> float:
+        """How alike two events are."""
+        return float(self.pair_scores([first], [second], Relation.COREF_NEXT)[0, 0])
+
+
+def cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The cosine of each row of `left` with each row of `right`; 0 for a zero row."""
+    norms = np.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1))
+    return np.asarray(left @ right.T / np.maximum(norms, 1e-12))
+
 
 class NetworkScorer(Scorer):
     """A network's negated energies."""
@@ -42,10 +52,18 @@ class NetworkScorer(Scorer):
         parts = [self.network.story_energies(*p, relation) for p in self._encode(story, tails)]
         return -torch.cat(parts).cpu().numpy()
 
+    @torch.no_grad()
+    def similarity(self, first: EventTuple, second: EventTuple) -> float:
+        vectors = self._encoded([first, second]).vectors.cpu().numpy()
+        return float(cosines(vectors, vectors)[0, 1])
+
     def _encode(
         self, heads: Events, tails: Events
     ) -> Iterator[tuple[Encoded, torch.Tensor, torch.Tensor]]:
         for start in range(0, len(tails), _BATCH_SIZE):
             events = [*heads, *tails[start : start + _BATCH_SIZE]]
             rows = torch.arange(len(events), device=self.network.device)
-            yield self.network.encode(events), rows[: len(heads)], rows[len(heads) :]
+            yield self._encoded(events), rows[: len(heads)], rows[len(heads) :]
+
+    def _encoded(self, events: Events) -> Encoded:
+        return self.network.encode(events)

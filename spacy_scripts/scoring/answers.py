@@ -2,16 +2,29 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..annotations.labels import DISCOURSE_RELATIONS, Relation
+from ..errors import InputError
 from ..reasoning.paths import greedy, transition_scores, viterbi
 from ..reasoning.scorer import Scorer
 from .intervals import Estimate, bootstrap
-from .questions import ChoiceQuestion, Question, SequenceQuestion, TripletQuestion
+from .questions import (
+    ChoiceQuestion,
+    Question,
+    SequenceQuestion,
+    SimilarityQuestion,
+    TripletQuestion,
+)
+
+COPA = "copa"
+THRESHOLD_TASK = "triplet_dev"
+"""Triplets of this task are not scored: they set the thresholds for the others."""
+
+_CONVERSE = {Relation.REASON: Relation.RESULT, Relation.RESULT: Relation.REASON}
 
 
 class Answer(NamedTuple):
@@ -23,13 +36,44 @@ class Answer(NamedTuple):
     credit: float
 
 
+def answer_all(
+    scorer: Scorer, questions: Sequence[Question], progress: Callable[[], Any] = lambda: None
+) -> Iterator[Answer]:
+    """Answer each question by every measure of its kind."""
+    triplets = [question for question in questions if isinstance(question, TripletQuestion)]
+    thresholds = fit_thresholds(scorer, [q for q in triplets if q.task == THRESHOLD_TASK])
+    if not thresholds and not all(question.true for question in triplets):
+        raise InputError(
+            f'To classify triplets, give some the task "{THRESHOLD_TASK}": they set thresholds.'
+        )
+    for question in questions:
+        match question:
+            case ChoiceQuestion():
+                yield answer_choice(scorer, question)
+            case SequenceQuestion():
+                yield from answer_sequence(scorer, question)
+            case SimilarityQuestion():
+                yield answer_similarity(scorer, question)
+            case TripletQuestion() if question.task != THRESHOLD_TASK:
+                if question.true:
+                    yield from answer_relation(scorer, question)
+                if thresholds:
+                    yield answer_triplet(scorer, question, thresholds)
+        progress()
+
+
 def answer_choice(scorer: Scorer, question: ChoiceQuestion) -> Answer:
-    """Pick the candidate, or the group of them, with the highest score."""
-    scores = np.zeros(max(question.groups, default=len(question.candidates) - 1) + 1)
-    if question.context:
-        scores = scorer.story_scores(question.context, question.candidates, question.relation)
-        if question.groups:
-            scores = np.bincount(question.groups, scores) / np.bincount(question.groups)
+    """Pick the candidate, or the group of them, with the highest score.
+
+    COPA asks about causes, not about word order, so there a reason also counts as the
+    converse result, and a result as the converse reason.
+    """
+    context, candidates, relation = question.context, question.candidates, question.relation
+    scores = scorer.story_scores(context, candidates, relation)
+    if question.task == COPA and relation in _CONVERSE:
+        scores = scores + scorer.pair_scores(candidates, context, _CONVERSE[relation]).mean(axis=1)
+    if question.groups:
+        scores = np.bincount(question.groups, scores) / np.bincount(question.groups)
     choice = _best(scores, question)
     return Answer(question, question.task, choice, float(choice == question.answer))
 
@@ -53,6 +97,13 @@ def answer_sequence(scorer: Scorer, question: SequenceQuestion) -> Iterator[Answ
     for measure, path in paths.items():
         credit = np.mean(np.equal(path[:blanks], answers[:blanks]))
         yield Answer(question, measure, path[:blanks], float(credit))
+
+
+def answer_similarity(scorer: Scorer, question: SimilarityQuestion) -> Answer:
+    """Pick the closer pair: 0 is the similar one."""
+    scores = [scorer.similarity(*pair) for pair in (question.similar, question.dissimilar)]
+    choice = _best(np.array(scores), question)
+    return Answer(question, question.task, choice, float(choice == 0))
 
 
 def answer_relation(scorer: Scorer, question: TripletQuestion) -> Iterator[Answer]:
@@ -104,5 +155,5 @@ def _triplet_score(scorer: Scorer, question: TripletQuestion, relation: Relation
 
 def _best(scores: np.ndarray, question: Question) -> int:
     """The highest score's index. A tie is a seeded guess, whatever the candidates' order."""
-    tied = np.flatnonzero(scores == scores.max()) if np.isfinite(scores).all() else range(len(scores))
+    tied = np.flatnonzero(~(scores < scores.max()))
     return int(tied[zlib.crc32(question.id.encode()) % len(tied)])

@@ -1,5 +1,6 @@
 """The kinds of question that script models are tested on."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,13 +9,17 @@ from ..annotations.records import EventTuple
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class Question(ABC):
     """Questions of one `task` are scored together. Those of one `work` are not independent."""
 
     task: str
     id: str
     source: str = ""
     work: str = ""
+
+    @abstractmethod
+    def events(self) -> list[EventTuple]:
+        """Every event that the question names."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,9 @@ class ChoiceQuestion(Question):
     relation: Relation = Relation.COREF_NEXT
     groups: Sequence[int] = ()
 
+    def events(self) -> list[EventTuple]:
+        return [*self.context, *self.candidates]
+
 
 @dataclass(frozen=True, kw_only=True)
 class SequenceQuestion(Question):
@@ -43,6 +51,9 @@ class SequenceQuestion(Question):
     choices: Sequence[Sequence[EventTuple]]
     answers: Sequence[int]
 
+    def events(self) -> list[EventTuple]:
+        return [self.start, *(event for step in self.choices for event in step)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class TripletQuestion(Question):
@@ -52,3 +63,17 @@ class TripletQuestion(Question):
     tail: EventTuple
     relation: Relation
     true: bool = True
+
+    def events(self) -> list[EventTuple]:
+        return [self.head, self.tail]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimilarityQuestion(Question):
+    """Are the `similar` events closer to each other than the `dissimilar` ones are?"""
+
+    similar: tuple[EventTuple, EventTuple]
+    dissimilar: tuple[EventTuple, EventTuple]
+
+    def events(self) -> list[EventTuple]:
+        return [*self.similar, *self.dissimilar]

@@ -20,7 +20,7 @@ from ..data import DATA
 from ..errors import InputError
 from ..formats.documents import find_files
 from ..formats.stories import read_stories, write_stories
-from ..models.vocabulary import Vocabulary
+from ..models.vocabulary import Census
 from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
@@ -36,7 +36,7 @@ _STORIES_PER_SHARD = 1000
 
 @dataclass(frozen=True)
 class _Job:
-    parsed: Path
+    parsed: Path | None
     output: Path
     name: str
     held_out: float
@@ -60,56 +60,46 @@ def extract_corpus(
 
     Dev and test each get about `held_out` of the works, unless that leaves none to train on.
     """
-    names: list[str] = []
+    jobs: dict[str, _Job] = {}
     for path in inputs:
         if (path / MANIFEST).exists() or any(path.glob("*.spacy")):
-            names += _extract_parsed(path, output, held_out, n_process)
+            for shard in read_manifest(path, "parse")["shards"]:
+                name = shard_name(shard, _rules_version(), str(held_out))
+                jobs[name] = _Job(path / shard, output, name, held_out)
         else:
-            names += _import_stories(path, output, held_out)
-    names = list(dict.fromkeys(names))
-    events: Counter[str] = Counter()
-
-    def counted(split: str) -> Iterator[Story]:
-        for name in tqdm(names, desc=f"count {split}", unit="shard", leave=False):
-            for story in read_stories(shard_path(output, split, name)):
-                events[split] += len(story.events)
-                yield story
-
-    vocabulary = Vocabulary.count(counted("train"))
+            for name in _import_stories(path, output, held_out):
+                jobs[name] = _Job(None, output, name, held_out)
+    census, events = Census(), Counter(dict.fromkeys(SPLITS, 0))
+    results = run_jobs(_extract_shard, jobs.values(), n_process if len(jobs) > 1 else 1)
+    for counted, found in tqdm(results, desc="extract", unit="shard", total=len(jobs)):
+        census.add(counted)
+        events.update(found)
     if not events["train"] and held_out:
         return extract_corpus(inputs, output, held_out=0.0, n_process=n_process)
     if events["train"] < 2:
         raise InputError(f"{', '.join(map(str, inputs))}: the corpus has too few events.")
-    counts = {split: sum(len(s.events) for s in counted(split)) for split in SPLITS[1:]}
-    counts = {"train": events["train"], **counts}
-    write_atomic(output / VOCABULARY, json.dumps(vocabulary.to_json()))
-    write_manifest(output, "extract", events=counts, held_out=held_out, shards=names)
-    return counts
+    write_atomic(output / VOCABULARY, json.dumps(census.vocabulary().to_json()))
+    write_manifest(output, "extract", events=events, held_out=held_out, shards=list(jobs))
+    return dict(events)
 
 
-def _extract_parsed(parsed: Path, output: Path, held_out: float, n_process: int) -> list[str]:
-    jobs = [
-        _Job(parsed / shard, output, shard_name(shard, _rules_version(), str(held_out)), held_out)
-        for shard in read_manifest(parsed, "parse")["shards"]
-    ]
-    unfinished = [
-        job for job in jobs if not all(_is_whole(shard_path(output, s, job.name)) for s in SPLITS)
-    ]
-    results = run_jobs(_extract_shard, unfinished, n_process if len(unfinished) > 1 else 1)
-    done = len(jobs) - len(unfinished)
-    for _ in tqdm(results, desc="extract", unit="shard", initial=done, total=len(jobs)):
-        pass
-    return [job.name for job in jobs]
+def _extract_shard(job: _Job) -> tuple[Census, dict[str, int]]:
+    """Write a shard unless it is there already, and count what it has."""
+    paths = {split: shard_path(job.output, split, job.name) for split in SPLITS}
+    if job.parsed is None or all(map(_is_whole, paths.values())):
+        splits = {split: list(read_stories(path)) for split, path in paths.items()}
+    else:
+        splits = _write_splits(_stories(job.parsed), job.output, job.name, job.held_out)
+    events = {split: sum(len(story.events) for story in found) for split, found in splits.items()}
+    return Census(splits["train"]), events
 
 
-def _extract_shard(job: _Job) -> None:
-    stories = []
+def _stories(parsed: Path) -> Iterator[Story]:
     vocab = _english()
     with vocab.memory_zone():
-        for doc in read_parsed(job.parsed, vocab):
+        for doc in read_parsed(parsed, vocab):
             fill_layers(doc, (EventExtractor, DiscourseAnnotator), "extract")
-            stories.append(Story.from_doc(doc))
-    _write_splits(stories, job.output, job.name, job.held_out)
+            yield Story.from_doc(doc)
 
 
 def _import_stories(path: Path, output: Path, held_out: float) -> Iterator[str]:
@@ -121,13 +111,14 @@ def _import_stories(path: Path, output: Path, held_out: float) -> Iterator[str]:
             yield name
 
 
-def _write_splits(stories: Iterable[Story], output: Path, name: str, held_out: float) -> None:
+def _write_splits(stories: Iterable[Story], output: Path, name: str, held_out: float) -> dict[str, list[Story]]:
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
     for story in stories:
         if story.events:
             splits[split_of(story.work, held_out)].append(story)
     for split, found in splits.items():
         write_stories(shard_path(output, split, name), found)
+    return splits
 
 
 def _is_whole(path: Path) -> bool:

@@ -2,11 +2,13 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from thinc.api import use_ops
@@ -15,8 +17,9 @@ from tqdm import tqdm
 from ..atomic import write_atomic
 from ..errors import InputError
 from ..formats.documents import Document, find_files, is_collection, read_documents
-from ..formats.paragraphs import cut_text
-from ..pipeline.host import load_host
+from ..pipeline.host import load_host, use_gpu
+from ..pipeline.long_texts import cut_text
+from .attribute_cache import CachedMatcher
 from .shards import run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
@@ -29,6 +32,7 @@ _ATTRIBUTES = ("ORTH", "NORM", "TAG", "POS", "MORPH", "LEMMA", "HEAD", "DEP")
 class _Job:
     documents: list[Document]
     model: str
+    gpu_id: int
     path: Path
 
 
@@ -39,6 +43,7 @@ def parse_corpus(
     model: str = "en_core_web_sm",
     n_process: int = -1,
     shard_words: int = SHARD_WORDS,
+    gpu_id: int = -1,
 ) -> int:
     """Parse every document into `output`, skipping finished shards. Returns the words."""
     files = find_files(corpus)
@@ -46,7 +51,7 @@ def parse_corpus(
     words = sum(_count_words(batch) for batch in _batches(files, shard_words))
     if not words:
         raise InputError(f"{', '.join(map(str, corpus))}: the corpus has no text.")
-    meta = _load_parser(model).meta
+    meta = _load_parser(model, gpu_id).meta
     parser = f"{meta['lang']}_{meta['name']}-{meta['version']}"
     names: dict[str, None] = {}
 
@@ -57,7 +62,7 @@ def parse_corpus(
             if path.name in names or _is_whole(path):
                 progress.update(_count_words(batch))
             else:
-                yield _Job(batch, model, path)
+                yield _Job(batch, model, gpu_id, path)
             names[path.name] = None
 
     with tqdm(total=words, desc="parse", unit="word", unit_scale=True) as progress:
@@ -113,16 +118,22 @@ def _batches(files: Sequence[Path], shard_words: int) -> Iterator[list[Document]
 
 
 @cache
-def _load_parser(model: str) -> Language:
+def _load_parser(model: str, gpu_id: int) -> Language:
+    use_gpu(gpu_id)
     # NumPy's BLAS runs the encoder up to three times as fast as Thinc's default.
-    with use_ops("numpy", use_blis=False):
-        return load_host(model, exclude=["ner"])
+    with use_ops("numpy", use_blis=False) if gpu_id < 0 else nullcontext():
+        nlp = load_host(model, exclude=["ner"])
+    for _, component in nlp.pipeline:
+        if isinstance(component, AttributeRuler):
+            component.matcher = CachedMatcher(component)  # type: ignore[assignment]
+    return nlp
 
 
 def _parse_shard(job: _Job) -> int:
-    nlp = _load_parser(job.model)
+    nlp = _load_parser(job.model, job.gpu_id)
     shard = DocBin(attrs=_ATTRIBUTES, store_user_data=True)
-    docs = nlp.pipe((document.text for document in job.documents), batch_size=8)
+    texts = (document.text for document in job.documents)
+    docs = nlp.pipe(texts, batch_size=8 if job.gpu_id < 0 else 64)
     for document, doc in zip(job.documents, docs, strict=True):
         doc.user_data = {"id": document.id, "source": document.source, "work": document.work}
         shard.add(doc)

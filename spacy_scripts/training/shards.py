@@ -11,8 +11,9 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from hashlib import blake2b
 from pathlib import Path
@@ -29,6 +30,8 @@ Result = TypeVar("Result")
 
 MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
+
+_JOBS_AHEAD = 3
 
 
 def shard_name(*inputs: str) -> str:
@@ -70,7 +73,7 @@ def available_cores() -> int:
 def run_jobs(
     work: Callable[[Job], Result], jobs: Iterable[Job], n_process: int
 ) -> Iterator[Result]:
-    """Yield `work(job)` for each job as it ends, reading only a few jobs ahead.
+    """Yield `work(job)` for each job in order, reading only a few jobs ahead.
 
     `n_process` below 1 means all cores.
     """
@@ -80,16 +83,14 @@ def run_jobs(
         return
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(n_process, context, initializer=_start_worker)
-    running: set[Future[Result]] = set()
+    running: deque[Future[Result]] = deque()
     try:
         for job in jobs:
-            running.add(pool.submit(work, job))
-            if len(running) > n_process:
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in done)
+            running.append(pool.submit(work, job))
+            if len(running) > _JOBS_AHEAD * n_process:
+                yield running.popleft().result()
         while running:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+            yield running.popleft().result()
     except BrokenProcessPool:
         raise ScriptsError(
             "A worker process was killed, perhaps for lack of memory. Finished shards "

@@ -8,14 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from spacy.cli._util import setup_gpu
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST, train
-from spacy.util import load_config, registry
+from spacy.util import load_config, registry, set_dot_to_object
 
 from ..errors import InputError
-from ..pipeline.host import load_host
+from ..pipeline.host import load_host, use_gpu
 from .shards import read_manifest
 
 _EVALUATIONS = 10
@@ -38,13 +37,19 @@ def train_pipeline(
     if not config_path.is_file():
         raise InputError(f"{config_path}: no such file.")
     events = read_manifest(stories, "extract")["events"]["train"]
-    config = load_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
+    config = load_config(config_path)
+    # Unlike spaCy's own overrides, these can replace a whole block.
+    for name, value in {"paths.stories": str(stories), **(overrides or {})}.items():
+        try:
+            set_dot_to_object(config, name, value)
+        except KeyError:
+            raise InputError(f"{config_path}: it has no setting '{name}'.") from None
     if epochs is not None:
         training = config["training"]
         steps = max(epochs * events / training["batcher"]["size"], _MIN_STEPS)
         training["eval_frequency"] = round(steps / _EVALUATIONS)
         training["max_steps"] = training["eval_frequency"] * _EVALUATIONS
-    setup_gpu(gpu_id)
+    use_gpu(gpu_id)
     nlp = init_nlp(config, use_gpu=gpu_id)
     unfinished = output / "unfinished"
     unfinished.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,35 @@
+"""`spacy-scripts benchmark`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import DEFAULT_HOST, Gpu, Host, Report, report, torch_device
+
+
+def benchmark(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="The text to time; by default a sample story.")
+    ] = None,
+    model: Host = DEFAULT_HOST,
+    words: Annotated[int, typer.Option(min=1, help="Words in each run.")] = 20_000,
+    repeats: Annotated[int, typer.Option(min=1, help="Runs of each pipeline.")] = 3,
+    training: Annotated[
+        Path | None, typer.Option(help="Time training instead, on this output of `extract`.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(min=0.01, help="Time to train each way.")] = 60,
+    gpu_id: Gpu = -1,
+    output: Report = None,
+) -> None:
+    """Print words a second for the host pipeline alone and with event_embedder."""
+    from ..evaluation.inference_speed import measure_inference, sample_texts
+    from ..evaluation.training_speed import measure_training
+    from ..pipeline.host import load_host
+
+    device = torch_device(gpu_id)
+    if training is not None:
+        report(measure_training(training, seconds, device), output)
+    else:
+        texts = sample_texts(files or [], words)
+        report(measure_inference(load_host(model), texts, repeats), output)

@@ -1,0 +1,64 @@
+"""Put questions to systems, and lay the results out as tables."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from tqdm import tqdm
+
+from ..models.checkpoint import read_network
+from ..reasoning.scorer import Events, Scorer
+from ..scoring.answers import Answer, accuracy, answer_all
+from ..scoring.questions import Question
+from .precomputed import PrecomputedScorer
+
+Tables = dict[str, list[dict[str, Any]]]
+
+_TABLES = {
+    "mcnc": "Narrative cloze",
+    "mcns": "Narrative sequence and explanation",
+    "mcne": "Narrative sequence and explanation",
+    "next": "Next event given a relation",
+    "relation": "Relation prediction and triplet classification",
+    "triplet": "Relation prediction and triplet classification",
+}
+_OTHER = "Other questions"
+_BY_SOURCE = ("mcnc_paper", "mcnc_strict")
+
+
+def load_scorer(weights: str, events: Events, device: str) -> Scorer:
+    """A trained model as a system to ask about `events`."""
+    return PrecomputedScorer(read_network(weights), events, device)
+
+
+def run_systems(
+    systems: Mapping[str, Callable[[], Scorer]], questions: Sequence[Question]
+) -> dict[str, list[Answer]]:
+    """Each system's answers. Only one system is built and held at a time."""
+    answers = {}
+    for name, build in systems.items():
+        with tqdm(total=len(questions), desc=name, unit="question", leave=False) as progress:
+            answers[name] = list(answer_all(build(), questions, progress.update))
+    return answers
+
+
+def tabulate(answers: Mapping[str, Sequence[Answer]]) -> Tables:
+    """A row for each system: percentages with 95% intervals, under a row of counts."""
+    cells: dict[str, dict[str, dict[str, list[Answer]]]] = defaultdict(
+        lambda: defaultdict(lambda: defaultdict(list))
+    )
+    for system, found in answers.items():
+        for answer in found:
+            title = _TABLES.get(answer.measure.partition("_")[0], _OTHER)
+            cells[title][system][answer.measure].append(answer)
+            if answer.measure in _BY_SOURCE and answer.question.source:
+                by_source = cells[f"{answer.measure} by source"]
+                by_source[system][answer.question.source].append(answer)
+    tables: Tables = {}
+    for title, systems in cells.items():
+        counts = {column: len(found) for column, found in next(iter(systems.values())).items()}
+        tables[title] = [{"system": "questions", **counts}] + [
+            {"system": system, **{column: str(accuracy(a)) for column, a in columns.items()}}
+            for system, columns in systems.items()
+        ]
+    return tables

@@ -1,0 +1,106 @@
+"""The question sets of every experiment."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations.events import get_events
+from ..annotations.labels import DISCOURSE_RELATIONS, Relation
+from ..annotations.records import EventTuple
+from ..annotations.story import Story
+from ..errors import InputError
+from ..formats.commonsense import Triple, read_copa, read_hard_similarity
+from ..pipeline.event_extractor import EventExtractor
+from ..scoring.answers import COPA, THRESHOLD_TASK
+from ..scoring.cloze import cloze_questions, sequence_questions
+from ..scoring.links import next_event_questions, triplet_questions
+from ..scoring.questions import ChoiceQuestion, Question, SimilarityQuestion
+from ..training.corpus import read_split
+from ..training.extract import SPLITS
+
+EXPERIMENTS = ("cloze", "sequences", "next-event", "triplets")
+
+# A sequence is eight questions in one; a relation's triplets come in true and false pairs.
+_SEQUENCE_COST = 8
+_TRIPLET_COST = 2 * len(DISCOURSE_RELATIONS)
+
+
+def corpus_questions(
+    folder: Path,
+    split: str,
+    experiments: Sequence[str],
+    *,
+    size: int,
+    seed: int = 0,
+    headwords: bool = False,
+) -> Iterator[Question]:
+    """Up to about `size` questions for each experiment, from held-out stories."""
+    if unknown := set(experiments) - set(EXPERIMENTS):
+        raise InputError(f"Unknown experiment '{min(unknown)}'. Use: {', '.join(EXPERIMENTS)}.")
+
+    if split not in SPLITS[1:]:
+        raise InputError(f"Unknown split '{split}'. Use test or dev.")
+
+    def read(split: str) -> list[Story]:
+        return [s.with_headwords() if headwords else s for s in read_split(folder, split)]
+
+    stories = read(split)
+    if "cloze" in experiments:
+        yield from cloze_questions(stories, size, seed)
+    if "sequences" in experiments:
+        yield from sequence_questions(stories, -(-size // _SEQUENCE_COST), seed)
+    if "next-event" in experiments:
+        rng = random.Random(seed)
+        for question in next_event_questions(stories, size, seed):
+            wrong = rng.choice([r for r in DISCOURSE_RELATIONS if r is not question.relation])
+            yield question
+            yield replace(question, task="next_event_wrong_relation", relation=wrong)
+            yield replace(question, task="next_event_next_relation", relation=Relation.NEXT)
+    if "triplets" in experiments:
+        count = -(-size // _TRIPLET_COST)
+        if tuning := triplet_questions(read("dev"), count, seed + 1):
+            yield from (replace(question, task=THRESHOLD_TASK) for question in tuning)
+            yield from triplet_questions(stories, count, seed)
+
+
+def copa_questions(path: Path, nlp: Language) -> Iterator[ChoiceQuestion]:
+    """COPA, with each sentence as its events: a cause is a reason, an effect a result."""
+    extractor = EventExtractor()
+
+    def events(text: str) -> list[EventTuple]:
+        doc = extractor(nlp(text))
+        found = [event.as_tuple() for event in get_events(doc)]
+        return found or [(doc[:].root.lemma_.lower(), None, None)]
+
+    for item in read_copa(path):
+        first, second = map(events, item.alternatives)
+        yield ChoiceQuestion(
+            task=COPA,
+            id=item.id,
+            context=events(item.premise),
+            candidates=first + second,
+            groups=(0,) * len(first) + (1,) * len(second),
+            answer=item.answer,
+            relation=Relation.REASON if item.asks_for_cause else Relation.RESULT,
+        )
+
+
+def similarity_questions(path: Path, nlp: Language) -> Iterator[SimilarityQuestion]:
+    """Hard similarity, with each verb lemmatised as a predicate is."""
+    lemmatizer = nlp.get_pipe("lemmatizer")
+
+    def event(triple: Triple) -> EventTuple:
+        subject, verb, object_ = (word.lower() for word in triple)
+        return lemmatizer(Doc(nlp.vocab, words=[verb], pos=["VERB"]))[0].lemma_, subject, object_
+
+    for number, ((a, b), (c, d)) in enumerate(read_hard_similarity(path), start=1):
+        yield SimilarityQuestion(
+            task="hard_similarity",
+            id=str(number),
+            similar=(event(a), event(b)),
+            dissimilar=(event(c), event(d)),
+        )

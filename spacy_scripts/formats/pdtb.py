@@ -26,22 +26,30 @@ def read_pdtb(path: Path) -> Iterator[LabelledText]:
     Its text has the same place under `raw`. GUM's is tokenised, so where GUM's `dep`
     folder is there too, the relations are moved to the text as it was written.
     """
-    folder = next((p for p in path.absolute().parents if p.name == "gold"), None)
     lines = list(read_lines(path))
-    if folder is None:
+    raw = raw_text_path(path)
+    if raw is None:
         raise InputError(f"{path}: a pipe file goes under `gold`, and its text under `raw`.")
-    raw = folder.with_name("raw") / path.absolute().relative_to(folder)
     text = read_text(find_beside(path, [raw, raw.with_suffix(".txt")], "text"))
     document = LabelledText(path.stem, text)
     for number, line in enumerate(lines, start=1):
         if line.strip():
             where = f"{path}, line {number}"
             document.relations.append(check_offsets(_read_relation(line, where), text, where))
-    treebank = folder.parent.parent.parent / "dep" / f"{path.stem}.conllu"
+    treebank = raw.parent.parent.parent.parent / "dep" / f"{path.stem}.conllu"
     if treebank.is_file():
         for words in read_conllu(treebank):
             document = _detokenise(document, words)
     yield document
+
+
+def raw_text_path(path: Path) -> Path | None:
+    """Where a pipe file's text belongs, if it is in a `gold` folder with a `raw` beside it."""
+    path = path.absolute()
+    for folder in path.parents:
+        if folder.name == "gold" and folder.with_name("raw").is_dir():
+            return folder.with_name("raw") / path.relative_to(folder)
+    return None
 
 
 def _read_relation(line: str, where: str) -> LabelledRelation:

@@ -13,6 +13,7 @@ from ..annotations.store import Layer
 from ..atomic import write_atomic
 from ..data import DATA
 from ..errors import PipelineError
+from ..linguistics.discourse.causes import find_causes
 from ..linguistics.discourse.choices import Chooser
 from ..linguistics.discourse.lexicon import Connective, Lexicon, make_connective
 from ..linguistics.discourse.relations import find_relations
@@ -84,11 +85,19 @@ class DiscourseAnnotator(LayerPipe):
             self._chooser = Chooser.from_disk(Path(self.weights))
         return self._chooser
 
+    @chooser.setter
+    def chooser(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+
     def predict(self, doc: Doc, parse: Parse) -> tuple[list[DiscourseRecord], list[CauseRecord]]:
         """The relations and the causes. The Doc is left as it is."""
+        relations = self.relations(parse)
+        return relations, find_causes(parse, relations)
+
+    def relations(self, parse: Parse) -> list[DiscourseRecord]:
+        """The relations that pass the threshold."""
         found = find_relations(parse, self.lexicon, self.chooser, self.contextual)
-        relations = [relation for relation in found if relation.score >= self.threshold]
-        return relations, []
+        return [relation for relation in found if relation.score >= self.threshold]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """A user's weights. The bundled ones are not saved: they follow the package."""
@@ -114,6 +123,12 @@ class DiscourseAnnotator(LayerPipe):
         if file.exists():
             self._chooser = Chooser.from_disk(file)
         return self
+
+
+def annotator_of(nlp: Language) -> DiscourseAnnotator:
+    """The pipeline's own annotator, or one with the default settings."""
+    own = (pipe for _, pipe in nlp.pipeline if isinstance(pipe, DiscourseAnnotator))
+    return next(own, None) or DiscourseAnnotator()
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,14 +11,14 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
 from ..errors import InputError
-from ..linguistics.discourse.arguments import arg1_options, arg2_options
-from ..linguistics.discourse.choices import Chooser, Option
+from ..linguistics.discourse.arguments import arg1_options, arg2_options, is_plain
+from ..linguistics.discourse.choices import Chooser, Feature, Option
 from ..linguistics.discourse.clauses import Clauses
 from ..linguistics.discourse.lexicon import Lexicon, Match
 from ..linguistics.discourse.meaning import sense_options
 from ..linguistics.discourse.relations import candidates
 from ..linguistics.discourse.senses import level_two
-from ..linguistics.discourse.usage import usage_option
+from ..linguistics.discourse.usage import is_certain, usage_option
 from ..linguistics.parse import Parse
 from ..scoring.discourse import GoldRelation, argument_head
 
@@ -25,6 +26,8 @@ _PENALTIES = {"usage": 2.0, "arguments": 3.0, "sense": 6.0}
 """The strength of the L2 penalty for each kind of question, chosen on GUM."""
 _MIN_COUNT = 2
 _MIN_WEIGHT = 0.05
+
+_Key = tuple[str, Feature]
 
 
 class Question(NamedTuple):
@@ -45,7 +48,7 @@ def train_chooser(
         for question in _questions(parse, gold, lexicon)
         if any(question.right) and not all(question.right)
     ]
-    weights: dict[str, float] = {}
+    weights: dict[_Key, float] = {}
     for kind, penalty in _PENALTIES.items():
         of_kind = [question for question in questions if question.kind == kind]
         if not of_kind:
@@ -54,7 +57,7 @@ def train_chooser(
                 "relations with their connectives, arguments and senses."
             )
         weights |= _fit(of_kind, penalty)
-    return Chooser(weights)
+    return Chooser.from_weights(weights)
 
 
 def _questions(parse: Parse, gold: Sequence[GoldRelation], lexicon: Lexicon) -> Iterator[Question]:
@@ -67,8 +70,8 @@ def _questions(parse: Parse, gold: Sequence[GoldRelation], lexicon: Lexicon) -> 
         if not taken.isdisjoint(match.tokens):
             continue
         labelled = match.tokens in labels
-        if match.connective.use != "always":
-            options = [usage_option(clauses, match, attached), Option([])]
+        if not is_certain(clauses, match, attached):
+            options = [usage_option(clauses, match, attached), Option((), ())]
             yield Question("usage", options, [labelled, not labelled])
         if labelled:
             taken.update(match.tokens)
@@ -78,14 +81,16 @@ def _questions(parse: Parse, gold: Sequence[GoldRelation], lexicon: Lexicon) -> 
 def _relation_questions(
     clauses: Clauses, match: Match, attached: int, labels: Sequence[GoldRelation]
 ) -> Iterator[Question]:
-    arg1 = argument_head(clauses.parse, labels[0].arg1)
-    arg2 = argument_head(clauses.parse, [i for i in labels[0].arg2 if i not in match.tokens])
+    arg1 = argument_head(clauses.parse, labels[0].arg1, match.tokens)
+    arg2 = argument_head(clauses.parse, labels[0].arg2, match.tokens)
     if arg1 is None or arg2 is None:
         return
-    for heads, right in (
-        (arg2_options(clauses, match, attached), arg2),
-        (arg1_options(clauses, match, arg2), arg1),
-    ):
+    if arg1 == attached:  # Some labels put the connective's own clause first.
+        arg1, arg2 = arg2, arg1
+    choices = [(arg1_options(clauses, match, arg2), arg1)]
+    if not is_plain(clauses, match, attached):
+        choices.append((arg2_options(clauses, match, attached), arg2))
+    for heads, right in choices:
         yield Question("arguments", list(heads.values()), [head == right for head in heads])
     senses = sense_options(clauses, match, arg1, arg2)
     # The lexicon settles a sense's direction, in which corpora differ.
@@ -93,13 +98,14 @@ def _relation_questions(
     yield Question("sense", list(senses.values()), [level_two(s) in labelled for s in senses])
 
 
-def _fit(questions: Sequence[Question], penalty: float) -> dict[str, float]:
+def _fit(questions: Sequence[Question], penalty: float) -> dict[_Key, float]:
     """Minimise -sum(log P(a right option)) + penalty * |w|^2 / 2."""
     options = [option for question in questions for option in question.options]
-    counts = Counter(feature for option in options for feature in option.features)
-    features = sorted(feature for feature, count in counts.items() if count >= _MIN_COUNT)
-    columns = {feature: i for i, feature in enumerate(features)}
-    rows = [[columns[f] for f in option.features if f in columns] for option in options]
+    keys = [list(product(option.tables, option.features)) for option in options]
+    counts = Counter(key for row in keys for key in row)
+    features = [key for key, count in counts.items() if count >= _MIN_COUNT]
+    columns = {key: i for i, key in enumerate(features)}
+    rows = [[columns[key] for key in row if key in columns] for row in keys]
     indices = [column for row in rows for column in row]
     matrix = csr_matrix(
         (np.ones(len(indices)), indices, np.cumsum([0, *map(len, rows)])),

@@ -1,10 +1,12 @@
 """A log-linear model that chooses between options, each described by features."""
 
+import json
 import math
+import zlib
 from collections.abc import Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError
@@ -12,40 +14,58 @@ from safetensors.numpy import load, save
 
 from ...errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Raise it when the features change: weights fit only those they were trained with."""
+
+Answer = TypeVar("Answer")
+Feature = tuple[str | int, ...]
+"""The name of a template, then its values."""
+
+_ZEROS = repeat(0.0)
 
 
 class Option(NamedTuple):
-    """One answer to a question: its features, and its log-odds before they count."""
+    """One answer to a question, and its log-odds before any feature counts.
 
-    features: list[str]
+    Each of `tables` weighs all the features: one may be a connective's own, and another
+    shared by connectives of its kind.
+    """
+
+    tables: Sequence[str]
+    features: Sequence[Feature]
     prior: float = 0.0
 
 
 class Chooser:
     """P(option) is proportional to exp(prior + the sum of its features' weights)."""
 
-    def __init__(self, weights: Mapping[str, float]) -> None:
-        self.weights = dict(weights)
+    def __init__(self, tables: Mapping[str, Mapping[Feature, float]]) -> None:
+        self.tables = tables
 
     def score(self, option: Option) -> float:
         """The option's log-odds against one with no features."""
-        return sum(map(self.weights.get, option.features, repeat(0.0)), option.prior)
+        names, features, total = option
+        for name in names:
+            if table := self.tables.get(name):
+                total = sum(map(table.get, features, _ZEROS), total)
+        return total
 
-    def choose(self, options: Sequence[Option]) -> tuple[int, float]:
-        """The index of the best option, and its probability."""
-        scores = [self.score(option) for option in options]
+    def choose(self, options: Mapping[Answer, Option]) -> tuple[Answer, float]:
+        """The best answer, and its probability."""
+        scores = list(map(self.score, options.values()))
         best = max(scores)
-        return scores.index(best), 1 / sum([math.exp(score - best) for score in scores])
+        odds = sum([math.exp(score - best) for score in scores])
+        return list(options)[scores.index(best)], 1 / odds
 
     def to_bytes(self) -> bytes:
-        """The model as a safetensors file."""
+        """The model as a safetensors file. The features are compressed JSON."""
+        features = json.dumps({name: list(table) for name, table in self.tables.items()})
+        weights = [weight for table in self.tables.values() for weight in table.values()]
         return save(
             {
                 "version": np.array([FORMAT_VERSION], dtype=np.int32),
-                "features": np.frombuffer("\0".join(self.weights).encode(), dtype=np.uint8),
-                "weights": np.array(list(self.weights.values()), dtype=np.float16),
+                "features": np.frombuffer(zlib.compress(features.encode()), dtype=np.uint8),
+                "weights": np.array(weights, dtype=np.float16),
             }
         )
 
@@ -56,16 +76,24 @@ class Chooser:
         try:
             tensors = load(data)
             version = tensors["version"].item()
-            features = tensors["features"].tobytes().decode().split("\0")
-            weights = dict(zip(features, tensors["weights"].tolist(), strict=True))
-        except (SafetensorError, KeyError, ValueError) as error:
+            if version == FORMAT_VERSION:
+                features = json.loads(zlib.decompress(tensors["features"].tobytes()))
+                keys = [(name, tuple(row)) for name, rows in features.items() for row in rows]
+                return cls.from_weights(dict(zip(keys, tensors["weights"].tolist(), strict=True)))
+        except (SafetensorError, KeyError, ValueError, zlib.error) as error:
             raise InputError(f"{origin}: not a file of connective weights. {advice}") from error
-        if version != FORMAT_VERSION:
-            raise InputError(
-                f"{origin}: these connective weights have format {version}, but this release "
-                f"reads format {FORMAT_VERSION}. {advice}"
-            )
-        return cls(weights)
+        raise InputError(
+            f"{origin}: these connective weights have format {version}, but this release "
+            f"reads format {FORMAT_VERSION}. {advice}"
+        )
+
+    @classmethod
+    def from_weights(cls, weights: Mapping[tuple[str, Feature], float]) -> "Chooser":
+        """Make the model from the weight of each `(table, feature)`."""
+        tables: dict[str, dict[Feature, float]] = {}
+        for (name, feature), weight in weights.items():
+            tables.setdefault(name, {})[feature] = weight
+        return cls(tables)
 
     @classmethod
     def from_disk(cls, path: Path) -> "Chooser":

@@ -9,6 +9,10 @@ from .lexicon import Match
 _NOT_CLAUSAL = frozenset({"aux", "auxpass", "amod", "compound"})
 _SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 _NOT_WORDS = frozenset({"PUNCT", "SPACE"})
+_NOT_ROOTS = _NOT_WORDS | {"INTJ", "CCONJ"}
+_CLAUSAL = frozenset({"advcl", "conj"})
+
+FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 
 REACH = 5
 """How far a search goes up a tree or along siblings, which keeps time linear."""
@@ -32,9 +36,13 @@ class Clauses:
         self.is_head = [
             dep not in _NOT_CLAUSAL
             if pos == "VERB" or pos == "AUX"
-            else dep == "ROOT" and pos not in _NOT_WORDS
+            else dep == "ROOT" and pos not in _NOT_ROOTS
             for pos, dep in zip(parse.pos, parse.deps, strict=True)
         ]
+        for i in [i for i, dep in enumerate(parse.deps) if dep in _SUBJECTS]:
+            head = parse.heads[i]
+            if parse.deps[head] in _CLAUSAL or parse.tags[head] in FINITE:
+                self.is_head[head] = True
         self.heads = [i for i, is_head in enumerate(self.is_head) if is_head]
         self.roots = [i for i in self.heads if parse.heads[i] == i]
         self._shapes: dict[int, Shape] = {}
@@ -90,6 +98,16 @@ class Clauses:
 def is_word(parse: Parse, i: int) -> bool:
     """Whether the token is neither punctuation nor white space."""
     return parse.pos[i] not in _NOT_WORDS
+
+
+def neighbour(parse: Parse, i: int, step: int) -> tuple[str, str]:
+    """The word and tag at `i`, or a step on if that is white space; "" past the sentence."""
+    origin = min(i - step, len(parse.lower) - 1)
+    if 0 <= i < len(parse.lower) and parse.pos[i] == "SPACE":
+        i += step
+    if 0 <= i < len(parse.lower) and parse.sentences[i] == parse.sentences[origin]:
+        return parse.lower[i], parse.tags[i]
+    return "", ""
 
 
 def top_word(parse: Parse, match: Match) -> int:

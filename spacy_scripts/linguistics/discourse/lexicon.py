@@ -31,6 +31,10 @@ class Connective(NamedTuple):
     use: str
     senses: dict[str, float]
 
+    def commonest_sense(self) -> tuple[str, float]:
+        """The sense with the largest share, and that share."""
+        return max(self.senses.items(), key=lambda item: item[1])
+
 
 class Match(NamedTuple):
     """The words of a connective in a text. `start:end` is the half that stands in Arg2."""
@@ -46,20 +50,25 @@ class Lexicon:
 
     def __init__(self, extra: Iterable[Connective] = ()) -> None:
         self.connectives = {entry.text: entry for entry in (*_bundled(), *extra)}
-        self._by_first_word: dict[str, list[Connective]] = {}
-        for entry in sorted(self.connectives.values(), key=lambda e: -sum(map(len, e.halves))):
-            self._by_first_word.setdefault(entry.halves[0][0], []).append(entry)
+        # First word -> second word, or "" for any other -> the entries that may start so.
+        self._index: dict[str, dict[str, list[Connective]]] = {}
+        for entry in self.connectives.values():
+            first, second = [*entry.halves[0], ""][:2]
+            self._index.setdefault(first, {"": []}).setdefault(second, []).append(entry)
+        for by_second in self._index.values():
+            for second, entries in by_second.items():
+                entries += by_second[""] if second else []
+                entries.sort(key=lambda entry: -sum(map(len, entry.halves)))
 
     def matches(self, parse: Parse) -> Iterator[Match]:
         """Every occurrence in text order; of those that start together, the longest first."""
-        lower, index = parse.lower, self._by_first_word
+        lower, index = [*parse.lower, "", ""], self._index
         for i in [i for i, word in enumerate(lower) if word in index]:
-            following = "".join(lower[i + 1 : i + 2])
-            for entry in index[lower[i]]:
+            by_second = index[lower[i]]
+            second_word = lower[i + 2] if lower[i + 1].isspace() else lower[i + 1]
+            for entry in by_second.get(second_word) or by_second[""]:
                 words = entry.halves[0]
-                if len(words) > 1 and words[1] != following and not following.isspace():
-                    continue
-                first = _read(lower, i, words)
+                first = read_words(lower, i, words) if len(words) > 1 else (i,)
                 if first and len(entry.halves) == 1:
                     yield Match(entry, first, i, first[-1] + 1)
                 elif first and (second := _second_half(parse, entry, first[-1] + 1)):
@@ -105,7 +114,7 @@ def _bundled() -> tuple[Connective, ...]:
     return tuple(entries)
 
 
-def _read(lower: list[str], start: int, words: list[str]) -> tuple[int, ...]:
+def read_words(lower: list[str], start: int, words: list[str]) -> tuple[int, ...]:
     """The tokens that spell `words` from `start` on, across line breaks, or none."""
     tokens = []
     for word in words:
@@ -124,8 +133,8 @@ def _second_half(parse: Parse, entry: Connective, start: int) -> tuple[int, ...]
     for i in range(start, min(start + _PAIR_REACH, len(lower))):
         if entry.syntax != "adverbial" and parse.sentences[i] != parse.sentences[start - 1]:
             break
-        if lower[i] == words[0] and (tokens := _read(lower, i, words)):
+        if lower[i] == words[0] and (tokens := read_words(lower, i, words)):
             return tokens
-        if lower[i] == opening[0] and _read(lower, i, opening):
+        if lower[i] == opening[0] and read_words(lower, i, opening):
             break
     return ()

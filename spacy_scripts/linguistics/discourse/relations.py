@@ -1,18 +1,16 @@
 """Find explicit discourse relations: connective, then arguments, then sense."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from ...annotations.records import DiscourseRecord
 from ..parse import Parse
-from .arguments import arg1_options, arg2_options, argument_tokens
-from .choices import Chooser, Option
+from .arguments import arg1_options, arg2_options, content_head, is_plain
+from .choices import Chooser
 from .clauses import Clauses, attachment
+from .extents import argument_tokens
 from .lexicon import Lexicon, Match
 from .meaning import sense_options
-from .usage import is_possible, usage_option
-
-Answer = TypeVar("Answer")
+from .usage import is_certain, is_possible, usage_option
 
 
 def candidates(clauses: Clauses, lexicon: Lexicon) -> Iterator[tuple[Match, int]]:
@@ -30,31 +28,30 @@ def find_relations(
 
     Unless `contextual`, a connective has its commonest sense, scored by its share.
     """
-    clauses = Clauses(parse)
+    clauses = parse.cached(Clauses)
     relations = []
     taken: set[int] = set()
     for match, attached in candidates(clauses, lexicon):
         connective = match.connective
         if not taken.isdisjoint(match.tokens):
             continue
-        if connective.use != "always" and chooser.score(usage_option(clauses, match, attached)) < 0:
+        certain = is_certain(clauses, match, attached)
+        if not certain and chooser.score(usage_option(clauses, match, attached)) < 0:
             continue
-        if not (options := arg2_options(clauses, match, attached)):
-            continue
-        arg2, _ = _best(chooser, options)
+        arg2 = attached
+        if not is_plain(clauses, match, attached):
+            if not (options := arg2_options(clauses, match, attached)):
+                continue
+            arg2, _ = chooser.choose(options)
         if not (options := arg1_options(clauses, match, arg2)):
             continue
-        arg1, _ = _best(chooser, options)
-        if contextual and len(connective.senses) > 1:
-            sense, score = _best(chooser, sense_options(clauses, match, arg1, arg2))
-        else:
-            sense, score = max(connective.senses.items(), key=lambda item: item[1])
+        arg1, _ = chooser.choose(options)
         tokens = argument_tokens(clauses, match, arg1, arg2)
-        relations.append(DiscourseRecord(*tokens, arg1, arg2, match.tokens, sense, score))
+        if contextual and len(connective.senses) > 1:
+            sense, score = chooser.choose(sense_options(clauses, match, arg1, arg2))
+        else:
+            sense, score = connective.commonest_sense()
+        heads = content_head(parse, arg1, tokens[0]), content_head(parse, arg2, tokens[1])
+        relations.append(DiscourseRecord(*tokens, *heads, match.tokens, sense, score))
         taken.update(match.tokens)
     return relations
-
-
-def _best(chooser: Chooser, options: dict[Answer, Option]) -> tuple[Answer, float]:
-    index, probability = chooser.choose(list(options.values()))
-    return list(options)[index], probability

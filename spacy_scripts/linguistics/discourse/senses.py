@@ -7,11 +7,12 @@ def _either_way(level_two: str, role: str) -> tuple[str, str]:
 
 REASON = "Contingency.Cause.Reason"
 RESULT = "Contingency.Cause.Result"
+SUCCESSION = "Temporal.Asynchronous.Succession"
 
 SENSES = (
     "Temporal.Synchronous",
     "Temporal.Asynchronous.Precedence",
-    "Temporal.Asynchronous.Succession",
+    SUCCESSION,
     REASON,
     RESULT,
     "Contingency.Cause.NegResult",
@@ -40,10 +41,11 @@ SENSES = (
 
 _BY_NAME = {name.lower(): sense for sense in SENSES for name in (sense, sense.split(".")[-1])}
 
-# Level-2 names of the PDTB 2 and CoNLL-2016 that the PDTB 3 changed.
+# Names of the PDTB 2 and CoNLL-2016 that the PDTB 3 changed.
 _RENAMED = {
     "temporal.synchrony": "temporal.synchronous",
     "expansion.alternative": "expansion.disjunction",
+    "expansion.alternative.chosen alternative": "expansion.substitution",
     "expansion.restatement": "expansion.level-of-detail",
 }
 
@@ -56,4 +58,4 @@ def find_sense(name: str) -> str | None:
 def level_two(sense: str) -> str:
     """A sense's first two levels, in a form that compares across corpora."""
     name = ".".join(sense.lower().split(".")[:2])
-    return _RENAMED.get(name, name)
+    return _RENAMED.get(sense.lower()) or _RENAMED.get(name, name)

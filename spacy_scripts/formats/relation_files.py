@@ -1,0 +1,44 @@
+"""Find files of labelled discourse relations, and read each in its format."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+from .conll2016 import read_conll2016
+from .disrpt import read_disrpt
+from .pdtb import raw_text_path, read_pdtb
+from .relations import LabelledText
+
+_READERS = {".rels": read_disrpt, ".json": read_conll2016, ".jsonl": read_conll2016}
+
+
+def read_relations(paths: Iterable[Path]) -> list[LabelledText]:
+    """The documents of DISRPT `.rels`, CoNLL-2016 `.json` and PDTB 3 pipe files.
+
+    A folder stands for its `.rels` files or its `relations.json`, or else for all the
+    pipe files below it.
+    """
+    documents = []
+    for path in paths:
+        found = [
+            document
+            for file in _files(path)
+            for document in _READERS.get(file.suffix.lower(), read_pdtb)(file)
+        ]
+        if not any(r.type == "Explicit" for document in found for r in document.relations):
+            raise InputError(
+                f"{path}: found no explicit relations. Give PDTB 3 pipe files (under `gold`, "
+                "with their texts under `raw`), DISRPT .rels files or a CoNLL-2016 relations.json."
+            )
+        documents += found
+    return documents
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder.")
+    if not path.is_dir():
+        return [path]
+    return sorted([*path.glob("*.rels"), *path.glob("relations.json")]) or sorted(
+        file for file in path.rglob("[!.]*") if file.is_file() and raw_text_path(file)
+    )

@@ -1,0 +1,79 @@
+import pytest
+
+from ..trees import tree
+
+STATED = {
+    "The trains stopped because of the strike.": "the strike | because of | The trains stopped",
+    "Owing to the drought, prices rose.": "the drought | Owing to | prices rose",
+    "The delay was due to fog.": "fog | due to | The delay",
+    "Delays due to fog are common.": "fog | due to | Delays",
+    "They did not play because of the rain.": "the rain | because of | They did not play",
+    "He left not because of the pay but because of the hours.": "the hours | because of | He left",
+    "The drought led to a famine.": "The drought | led to | a famine",
+    "The law gave rise to many disputes.": "The law | gave rise to | many disputes",
+    "A faulty wire caused the fire.": "A faulty wire | caused | the fire",
+    "The fire was caused by a faulty wire.": "a faulty wire | caused by | The fire",
+    "The damage caused by the storm was severe.": "the storm | caused by | The damage",
+    "The storm that caused the flood has passed.": "The storm | caused | the flood",
+    "The storm hit the coast and caused floods.": "The storm | caused | floods",
+    "The strike not only caused delays but also cost money.": "The strike | caused | delays",
+    "The storm forced the airline to cancel.": "The storm | forced | the airline to cancel",
+    "The verdict sparked protests, which lasted a week.": "The verdict | sparked | protests",
+    "The recession was brought about by greed.": "greed | brought about by | The recession",
+    "The outage resulted from a fault.": "a fault | resulted from | The outage",
+    "The crash was blamed on ice.": "ice | blamed on | The crash",
+    "Police blamed the crash on ice.": "ice | blamed | the crash",
+    "Police blamed ice for the crash.": "ice | blamed | the crash",
+    "The cause of the crash was ice.": "ice | cause of | the crash",
+    "The crash was the result of neglect.": "neglect | result of | The crash",
+    "He died of thirst.": "thirst | of | He died",
+    "He left because he was tired.": "he was tired | because | He left",
+    "It rained, so we stayed home.": "It rained | so | we stayed home",
+}
+
+UNSTATED = [
+    "The delay was not due to fog.",
+    "The delay wasn't because of the strike.",
+    "He left not because he was tired.",
+    "The drought did not lead to a famine.",
+    "The fire was not caused by a faulty wire.",
+    "The storm caused no damage.",
+    "Neither the wind nor the rain caused the collapse.",
+    "The firm denied that the leak caused the illness.",
+    "There is no evidence that the leak caused the illness.",
+    "The leak is not thought to have caused the illness.",
+    "Did the wire cause the fire?",
+    "The cause of the crash is unknown.",
+    "The train is due to arrive at noon.",
+    "They gave thanks to the gods.",
+    "The path led to the house.",
+    "He led her to the door.",
+]
+
+
+def causes(doc):
+    return [f"{found.cause} | {found.cue} | {found.effect}" for found in doc._.causes]
+
+
+@pytest.mark.parametrize("text", STATED)
+def test_stated_causes(read, text):
+    assert causes(read(text)) == [STATED[text]]
+
+
+@pytest.mark.parametrize("text", UNSTATED)
+def test_denials_questions_and_other_uses_state_no_cause(read, text):
+    assert causes(read(text)) == []
+
+
+def test_a_participle_takes_the_clause_before_as_its_cause(annotator):
+    doc = tree(
+        "The/DT/det/1 dam/NN/nsubj/2 burst/VBD/ROOT/2 ,/,/punct/2 causing/VBG/advcl/2/cause "
+        "floods/NNS/dobj/4"
+    )
+    assert causes(annotator(doc)) == ["The dam burst | causing | floods"]
+
+
+def test_a_cue_that_is_also_a_connective_counts_once(annotator):
+    doc = tree("He/PRP/nsubj/1 lost/VBD/ROOT/1 because/IN/prep/1 of/IN/pcomp/2 falling/VBG/pcomp/2")
+    assert causes(annotator(doc)) == ["falling | because of | He lost"]
+    assert len(doc._.discourse_relations) == 1

@@ -1,7 +1,6 @@
 """The `entity_chains` component."""
 
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -11,11 +10,15 @@ from spacy.tokens import Doc
 from ..annotations.records import EntityRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
-from ..data import DATA
 from ..errors import PipelineError
 from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.naming import name_entities
-from ..linguistics.coreference.resolver import WEIGHTS_FILE, Resolver, load_resolver
+from ..linguistics.coreference.resolver import (
+    WEIGHTS_FILE,
+    Resolver,
+    bundled_resolver,
+    load_resolver,
+)
 from ..linguistics.coreference.sources import coreferee_chains, span_chains
 from ..linguistics.parse import Parse
 from .layers import LayerPipe, prepare_pipeline
@@ -57,7 +60,7 @@ class EntityChains(LayerPipe):
         """The built-in resolver, whose weights are read when they are first needed."""
         if self._resolver is None and self.weights != BUNDLED:
             self._resolver = load_resolver(Path(self.weights))
-        return self._resolver or _bundled_resolver()
+        return self._resolver or bundled_resolver()
 
     def predict(self, doc: Doc, parse: Parse) -> list[EntityRecord]:
         """An entity for each chain, and for each noun phrase that is in none."""
@@ -91,9 +94,10 @@ class EntityChains(LayerPipe):
             write_atomic(Path(path) / WEIGHTS_FILE, content)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """Load the weights that `to_disk` saved."""
-        if self._has_own_weights:
-            self._resolver = load_resolver(Path(path) / WEIGHTS_FILE)
+        """Load the weights that `to_disk` saved, if it saved any."""
+        file = Path(path) / WEIGHTS_FILE
+        if self._has_own_weights and file.exists():
+            self._resolver = load_resolver(file)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -109,11 +113,6 @@ class EntityChains(LayerPipe):
     @property
     def _has_own_weights(self) -> bool:
         return self.weights != BUNDLED and self.source in ("auto", "builtin")
-
-
-@cache
-def _bundled_resolver() -> Resolver:
-    return load_resolver(DATA / "coreference")
 
 
 @Language.factory(

@@ -39,6 +39,11 @@ def count_matches(gold: Chains, system: Chains) -> NDArray[np.float64]:
     )
 
 
+def count_gold_mentions(counts: NDArray[np.float64]) -> int:
+    """How many gold mentions the counts cover, which is what B-cubed's recall divides by."""
+    return int(counts.reshape(-1, 4)[METRICS.index("B-cubed"), 1])
+
+
 def f_score(counts: NDArray[np.float64], metric: str) -> float:
     """The F1 of one of `METRICS`, from summed counts."""
     recalled, gold, precise, system = counts.reshape(-1, 4)[METRICS.index(metric)]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ..parse import Parse
 from .mentions import Mention
 from .places import Place
+from .words import ANIMALS, COLLECTIVES, WEATHER
 
 Choice = tuple[int, list[int]]
 """A mention's index and those of its candidates in text order."""
@@ -17,33 +18,41 @@ PARTICIPANTS = ("i", "you", "we")
 _DEFINITE = frozenset("the this that these those my your his her its our their".split())
 
 
-def find_candidates(parse: Parse, mentions: list[Mention], places: list[Place]) -> list[Choice]:
+def find_candidates(
+    parse: Parse, mentions: list[Mention], places: list[Place], namesakes: list[int]
+) -> list[Choice]:
     """The mentions that have candidates, each after all of its candidates.
 
     The third person comes first and quoted "I" and "you" last, so that they can refer to a
-    speaker who is named only after the quotation.
+    speaker who is named only after the quotation. One that `namesakes` has settled needs none.
     """
     takes_part = [
-        mention.kind in PARTICIPANTS or (place.addresses and mention.kind == "noun")
+        mention.kind in PARTICIPANTS or (place.addresses and not mention.name)
         for mention, place in zip(mentions, places, strict=True)
     ]
-    third = list(_third_person(parse, mentions, places, takes_part))
+    third = list(_third_person(parse, mentions, places, namesakes, takes_part))
     rest = list(_participants(mentions, places, takes_part)) if any(takes_part) else []
     rest.sort(key=lambda choice: places[choice[0]].voice.quoted)
-    return [(i, sorted(set(found))) for i, found in third + rest if found]
+    return [(i, sorted(set(found))) for i, found in third + rest if found and namesakes[i] == i]
 
 
 def _third_person(
-    parse: Parse, mentions: list[Mention], places: list[Place], takes_part: list[bool]
+    parse: Parse,
+    mentions: list[Mention],
+    places: list[Place],
+    namesakes: list[int],
+    takes_part: list[bool],
 ) -> Iterator[Choice]:
     seen: dict[str, list[int]] = defaultdict(list)
     by_word: dict[str, list[int]] = defaultdict(list)
     for i, mention in enumerate(mentions):
-        if takes_part[i]:
+        if takes_part[i] or (mention.kind == "it" and _is_empty(parse, mention)):
             continue
         kind, groups = mention.kind, _groups(mention)
         found = by_word[mention.word][-3:]
-        if kind in ("he", "she"):
+        if namesakes[i] != i:
+            found = []
+        elif kind in ("he", "she"):
             group = groups[0]
             found += (
                 seen[group][-10:] + seen["narrated " + group][-4:] + seen["named " + group][-3:]
@@ -51,25 +60,29 @@ def _third_person(
         elif kind in ("it", "they"):
             found += seen[groups[0]][-10:]
             if kind == "they":
-                found += seen["named thing"][-2:] + seen["male"][-1:]
-        elif kind == "name":
+                found += seen["named thing"][-2:] + seen["male"][-1:] + seen["group"][-2:]
+        elif mention.name:
             for word in (*mention.name, initials(mention)):
-                found += by_word[word][-2:]
+                found += by_word[word][-3:]
             if not found or not mention.person < 0:
-                found += seen[groups[0]][-3:]
+                found += seen[groups[0]][-5:]
         elif kind != "noun" or parse.lower[mention.start] in _DEFINITE:
             group = groups[0]
-            found += seen[group][-3 if group == "thing" else -7 :] + seen["named " + group][-2:]
-        yield i, found
+            found += seen[group][-3 if group == "thing" else -7 :] + seen["named " + group][-3:]
+        if found:
+            yield i, found
 
         by_word[mention.word].append(i)
-        if len(mention.name) > 1:
+        if len(mention.name) > 1 or (mention.name and kind == "noun"):
             for word in {*mention.name, initials(mention)} - {mention.word}:
                 by_word[word].append(i)
+        if mention.word in COLLECTIVES:
+            seen["group"].append(i)
         for group in groups:
             seen[group].append(i)
             if mention.name:
-                seen["named " + group].append(i)
+                others = [j for j in seen["named " + group][-4:] if namesakes[j] != namesakes[i]]
+                seen["named " + group] = [*others, i]
             if group != "thing" and not places[i].voice.quoted:
                 seen["narrated " + group].append(i)
 
@@ -78,7 +91,21 @@ def initials(mention: Mention) -> str:
     """ "un" for "United Nations", and for "U.N." itself."""
     if len(mention.name) > 1:
         return "".join([word[:1] for word in mention.name])
-    return mention.word.replace(".", "")
+    return mention.name[0].replace(".", "")
+
+
+def _is_empty(parse: Parse, it: Mention) -> bool:
+    """Whether it refers to nothing, as in "it rained", "it was sunny" or "it is said that"."""
+    verb, role = parse.heads[it.head], parse.deps[it.head]
+    if role not in ("nsubj", "nsubjpass"):
+        return False
+    if parse.deps[verb] == "aux":
+        verb = parse.heads[verb]
+    if role == "nsubjpass" or parse.lemmas[verb] in ("be", "seem", "appear"):
+        clause = parse.child(verb, "ccomp")
+        if clause is not None and clause > verb and parse.child(clause, "mark") is not None:
+            return True
+    return parse.lemmas[parse.child(verb, "acomp") or verb] in WEATHER
 
 
 def _groups(mention: Mention) -> tuple[str, ...]:
@@ -90,6 +117,8 @@ def _groups(mention: Mention) -> tuple[str, ...]:
     people = ("female", "male") if mention.feminine > 0 else ("male", "female")
     if mention.person > 0.8:
         return people
+    if mention.word in ANIMALS:
+        return ("thing", *people)
     if mention.person > 0:
         return (*people, "thing")
     return ("thing", *people) if mention.person > (-0.9 if mention.name else -0.7) else ("thing",)

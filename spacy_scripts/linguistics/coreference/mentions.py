@@ -62,15 +62,22 @@ def find_mentions(parse: Parse) -> list[Mention]:
         if i in found and deps[i] != "conj":
             last = max(member for member in conjuncts(parse, i) if member in found)
             if last > i and parse.blocks[i] == parse.blocks[last]:
-                word = f"{found[i].word} & {found[last].word}"
-                end = max(found[i].end, found[last].end)
-                groups[last] = Mention(found[i].start, end, i, "coordination", word, True)
+                opener = found.get(parse.heads[i], found[i]) if _is_listed(parse, i) else found[i]
+                word = f"{opener.word} & {found[last].word}"
+                end = max(opener.end, found[last].end)
+                groups[last] = Mention(opener.start, end, opener.head, "coordination", word, True)
     mentions = []
     for i, mention in found.items():
         mentions.append(mention)
         if i in groups:
             mentions.append(groups[i])
     return mentions
+
+
+def _is_listed(parse: Parse, i: int) -> bool:
+    """Parsers often take the second name of "Emma, Raj and Lou" for an apposition."""
+    host = parse.heads[i]
+    return parse.deps[i] == "appos" and host < i and parse.pos[host] == parse.pos[i] == "PROPN"
 
 
 def _heads_phrase(parse: Parse, i: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ...annotations.records import EntityRecord, Phrase
 from .mentions import Mention
+from .words import FORMS_OF_ADDRESS
 
 _SPECIFICITY = {"name": 4, "coordination": 3, "noun": 2, "other": 1}
 _FULL_NAME = 3
@@ -25,7 +26,7 @@ def name_entities(chains: Iterable[Sequence[Mention]]) -> list[EntityRecord]:
 def _specificity(mention: Mention) -> tuple[int, int, bool]:
     """Names beat descriptions, which beat pronouns; "Ada Grey" > "Mrs. Grey" > "Grey"."""
     return (
-        _SPECIFICITY.get(mention.kind, 0),
+        -1 if mention.word in FORMS_OF_ADDRESS else _SPECIFICITY.get(mention.kind, 0),
         min(len(mention.name), _FULL_NAME),
         bool(mention.title) and len(mention.name) == 1,
     )

@@ -45,7 +45,7 @@ def find_places(parse: Parse, mentions: list[Mention]) -> list[Place]:
     """The place of each mention."""
     voices = _find_voices(parse)
     heads, pos = parse.heads, parse.pos
-    subjects = {heads[m.head]: m.head for m in mentions if parse.deps[m.head] in _SUBJECTS}
+    subjects = find_subjects(parse, mentions)
     places = []
     for mention in mentions:
         verb = heads[mention.head]
@@ -58,6 +58,11 @@ def find_places(parse: Parse, mentions: list[Mention]) -> list[Place]:
         voice = voices[mention.head]
         places.append(Place(voice, verb, subject, voice.quoted and _is_vocative(parse, mention)))
     return places
+
+
+def find_subjects(parse: Parse, mentions: list[Mention]) -> dict[int, int]:
+    """The head of the subject of each verb that has one."""
+    return {parse.heads[m.head]: m.head for m in mentions if parse.deps[m.head] in _SUBJECTS}
 
 
 def _find_voices(parse: Parse) -> list[Voice]:

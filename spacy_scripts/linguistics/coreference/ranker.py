@@ -1,7 +1,7 @@
 """The network that scores candidates, in NumPy."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from .features import Floats, Ints, MentionTable, describe_pairs, list_pairs
 Link = tuple[int, float]
 """A candidate's index, and the probability that it is the antecedent."""
 
-_BATCH = 512
-_NEGLIGIBLE = 0.004
+_BATCH = 256
+_NEGLIGIBLE = 0.005
 
 
 class Labels:
@@ -27,7 +27,8 @@ class Labels:
     def encode(self, labels: Sequence[Sequence[str]]) -> Ints:
         """`(slots, mentions)`"""
         columns = zip(self._rows, zip(*labels, strict=True), strict=True)
-        return np.array([[rows.get(label, 0) for label in column] for rows, column in columns])
+        found = chain.from_iterable(map(rows.get, column, repeat(0)) for rows, column in columns)
+        return np.fromiter(found, dtype=np.int64).reshape(len(self._rows), len(labels))
 
 
 class Ranker:

@@ -2,24 +2,25 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from ...data import DATA
 from ...errors import InputError
 from ..parse import Parse
-from .candidates import find_candidates
-from .features import describe_mentions
 from .lexicon import Lexicon
 from .linking import link_mentions
 from .mentions import Mention
-from .places import find_places
+from .problem import pose_problem
 from .ranker import Labels, Ranker
+from .rivals import find_rivals
 
 WEIGHTS_FILE = "resolver.safetensors"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Weights fit one set of features: raise this whenever the features change."""
 
 _ADVICE = 'Use weights="bundled", or make your own with `spacy-scripts train-coreference`.'
@@ -38,13 +39,10 @@ class Resolver:
 
     def __call__(self, parse: Parse, mentions: list[Mention]) -> list[list[Mention]]:
         """Divide the mentions into chains."""
-        self.lexicon.describe(mentions)
-        places = find_places(parse, mentions)
-        choices = find_candidates(parse, mentions, places)
-        if not choices:
-            return [[mention] for mention in mentions]
-        table = describe_mentions(parse, mentions, places, self.lexicon)
-        return link_mentions(parse, mentions, places, self.ranker.rank(table, choices))
+        places, namesakes, table, choices = pose_problem(parse, mentions, self.lexicon)
+        ranked = self.ranker.rank(table, choices) if choices else ()
+        rivals = find_rivals(parse, mentions, places, {i for i, _ in choices})
+        return link_mentions(mentions, namesakes, rivals, ranked)
 
     def to_bytes(self) -> bytes:
         """The contents of a weights file: safetensors, with numbers in half precision."""
@@ -78,6 +76,12 @@ class Resolver:
             f"{origin}: these weights have format {version}, but this release reads "
             f"{FORMAT_VERSION}. {_ADVICE}"
         )
+
+
+@cache
+def bundled_resolver() -> Resolver:
+    """The resolver that comes with the package."""
+    return load_resolver(DATA / "coreference")
 
 
 def load_resolver(path: Path) -> Resolver:

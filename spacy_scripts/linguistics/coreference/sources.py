@@ -14,7 +14,9 @@ Key = tuple[int, bool]
 def span_key(span: Span) -> Key:
     """The key of the mention that a span stands for."""
     root = span.root
-    return root.i, any(child.dep_ == "conj" and child.i < span.end for child in root.rights)
+    listed = [t for t in root.rights if t.dep_ == "appos" and t.pos_ == root.pos_ == "PROPN"]
+    later = (child for member in (root, *listed) for child in member.rights)
+    return root.i, any(child.dep_ == "conj" and child.i < span.end for child in later)
 
 
 def mention_key(mention: Mention) -> Key:

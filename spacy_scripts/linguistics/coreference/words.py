@@ -31,7 +31,45 @@ GENDERS = _classes(
 )
 """Titles and nouns that settle whether someone is "he" or "she"."""
 
-HONORIFICS = {"mr": "mr", "mister": "mr", "master": "master", "mrs": "mrs", "miss": "miss"}
+COLLECTIVES = frozenset(
+    """army audience band board class club committee company council couple crew crowd family
+    government group jury pair party police public staff team""".split()
+)
+"""Singular nouns that may be "they"."""
+
+ANIMALS = frozenset(
+    """ant bear bee bird bull butterfly calf camel cat chicken cow crab crocodile crow deer dog
+    donkey dragon duck eagle elephant fish fox frog giraffe goat goose hare hen hippo horse hyena
+    jackal kitten lamb leopard lion monkey mouse owl parrot pig pony puppy rabbit rat rooster sheep
+    snake spider squirrel tiger toad tortoise turtle whale wolf zebra""".split()
+)
+"""Nouns that are "it" in the news, and "he" or "she" in a fable."""
+
+INSTITUTIONS = frozenset(
+    """agency airline bank capital carmaker charity city company corporation country firm
+    institution island manufacturer nation organisation organization region retailer town
+    university village""".split()
+)
+"""Nouns that often stand for something that has just been named."""
+
+WEATHER = frozenset(
+    "cloudy drizzle foggy hail rain rainy sleet snow snowy stormy sunny thunder windy".split()
+)
+
+PEOPLE = frozenset(
+    "boy chap child fellow gentleman girl guy kid lad lady lass man person woman youth".split()
+)
+"""Nouns that could describe almost anyone."""
+
+FORMS_OF_ADDRESS = frozenset("darling dear honey ma'am madam madame miss mister sir".split())
+
+HONORIFICS = _classes(
+    mr="mr mister dr doctor captain colonel major",
+    master="master",
+    mrs="mrs",
+    miss="miss",
+    lady="lady",
+)
 """Titles that tell apart the members of one family."""
 
 TITLES = frozenset(GENDERS) - {"don", "guy", "ma"} | frozenset(

@@ -7,12 +7,12 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import InputError
-from ..formats.conll_coref import CorefDocument, read_conll_coref
-from ..formats.conllu import read_conllu
-from ..linguistics.coreference.sources import Key, span_key
-from .aligned import Aligned, join_words, parse_aligned
-from .litbank_split import litbank_split
+from ...errors import InputError
+from ...formats.conll_coref import CorefDocument, read_conll_coref
+from ...formats.conllu import read_conllu
+from ...linguistics.coreference.sources import Key, span_key
+from ..aligned import Aligned, join_words, parse_aligned
+from ..litbank_split import litbank_split
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,13 @@ class Labelled:
 
     With `partial`, only some kinds of entity are marked, but singletons among them too.
     A mention that the parse gives the same key as a shorter one has a negative head.
+    `weight` is how much each mention counts in training.
     """
 
     doc: Doc
     chains: list[list[Key]]
     partial: bool
+    weight: float = 1.0
 
 
 def find_conll(paths: Iterable[Path]) -> list[Path]:
@@ -41,11 +43,11 @@ def find_conll(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def litbank_files(folder: Path, split: str) -> list[Path]:
-    """The coreference files of one split of LitBank."""
-    files = litbank_split(find_conll([folder]), split)
+def litbank_files(path: Path, split: str) -> list[Path]:
+    """The coreference files of one split of a LitBank folder, or the one file named."""
+    files = litbank_split(find_conll([path]), split if path.is_dir() else "all")
     if not files:
-        raise InputError(f"{folder}: too few files for a {split} split.")
+        raise InputError(f"{path}: too few files for a {split} split. Use --split all.")
     return files
 
 

@@ -33,7 +33,10 @@ SEEDS = {
     minister musician neighbor neighbour nurse officer official owner painter passenger patient
     person pilot player poet politician president prisoner professor prosecutor reporter researcher
     sailor scientist senator singer soldier stranger striker student surgeon suspect teacher
-    teenager thief victim visitor waiter witness worker writer""",
+    teenager thief victim visitor waiter witness worker writer agent aide ambassador assistant boss
+    captain chancellor chief commander conductor deputy executive founder governor host inspector
+    librarian partner plumber principal producer rival roommate secretary shopkeeper speaker
+    spokesperson tailor tourist trainer vet""",
     "it": """Academy Act Afghanistan Africa Agency Airbus Airlines Airport Amazon America Apple
     April Argentina Army Arsenal Asia Association Athens Atlantic August Australia Avenue Award
     Baghdad Bank Bay Bbc Beijing Berlin Bible Boeing Boston Brazil Bridge Britain Brussels Cairo

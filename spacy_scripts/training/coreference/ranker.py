@@ -1,4 +1,4 @@
-"""Train the built-in coreference resolver."""
+"""Fit the network that ranks a mention's candidates."""
 
 import random
 from collections import Counter
@@ -10,30 +10,29 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
-from ..errors import InputError
-from ..linguistics.coreference.candidates import Choice, find_candidates
-from ..linguistics.coreference.features import (
+from ...errors import InputError
+from ...linguistics.coreference.candidates import Choice
+from ...linguistics.coreference.features import (
     PAIR_WIDTH,
     MentionTable,
-    describe_mentions,
     describe_pairs,
     list_pairs,
 )
-from ..linguistics.coreference.lexicon import Lexicon
-from ..linguistics.coreference.mentions import find_mentions
-from ..linguistics.coreference.places import find_places
-from ..linguistics.coreference.ranker import Labels, Ranker
-from ..linguistics.coreference.resolver import Resolver
-from ..linguistics.coreference.sources import mention_key
-from ..linguistics.parse import Parse
-from .coreference_data import Labelled
+from ...linguistics.coreference.lexicon import Lexicon
+from ...linguistics.coreference.mentions import find_mentions
+from ...linguistics.coreference.problem import pose_problem
+from ...linguistics.coreference.ranker import Labels, Ranker
+from ...linguistics.coreference.resolver import Resolver
+from ...linguistics.coreference.sources import mention_key
+from ...pipeline.layers import read_parse
+from .labelled import Labelled
 
-EPOCHS = 10
-_MENTION_WIDTH, _PAIR_WIDTH, _HIDDEN_WIDTH = 48, 96, 32
+_MEMBERS = 4
+_MENTION_WIDTH, _PAIR_WIDTH, _HIDDEN_WIDTH = 20, 32, 12
 _MIN_DOCUMENTS = 8
 """A label must occur in this many documents, so that no story's own words are learnt."""
-_LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 0.1
-_DROPOUT, _LABEL_DROPOUT = 0.15, 0.1
+_LEARNING_RATE, _WEIGHT_DECAY = 6e-3, 0.3
+_DROPOUT, _LABEL_DROPOUT = 0.15, 0.3
 _UNMARKED = -1
 
 
@@ -43,6 +42,7 @@ class _Example(NamedTuple):
     table: MentionTable
     choices: list[Choice]
     entities: list[int]
+    weight: float
 
 
 class _Batch(NamedTuple):
@@ -56,23 +56,30 @@ class _Batch(NamedTuple):
     groups: Tensor
     right: Tensor
     may_be_new: Tensor
+    weight: Tensor
 
 
 class _Network(nn.Module):
-    """`Ranker`, with gradients."""
+    """`Ranker` with gradients, as several narrow networks that each have their own loss.
+
+    Side by side they are one wide network, which overfits less than if it were trained whole.
+    """
 
     def __init__(self, labels: int, values: int) -> None:
         super().__init__()
-        self.embedding = nn.EmbeddingBag(labels, _MENTION_WIDTH, mode="sum", padding_idx=0)
+        self.embedding = nn.EmbeddingBag(
+            labels, _MEMBERS * _MENTION_WIDTH, mode="sum", padding_idx=0
+        )
         self.embedding.weight.data *= 0.05
-        self.value = nn.Linear(values, _MENTION_WIDTH)
-        self.mention = nn.Linear(_MENTION_WIDTH, _PAIR_WIDTH, bias=False)
-        self.candidate = nn.Linear(_MENTION_WIDTH, _PAIR_WIDTH, bias=False)
-        self.pair = nn.Linear(PAIR_WIDTH, _PAIR_WIDTH)
-        self.hidden = nn.Linear(_PAIR_WIDTH, _HIDDEN_WIDTH)
-        self.output = nn.Linear(_HIDDEN_WIDTH, 1)
+        self.value = nn.Linear(values, _MEMBERS * _MENTION_WIDTH)
+        self.mention = _Blocks(_MENTION_WIDTH, _PAIR_WIDTH, bias=False)
+        self.candidate = _Blocks(_MENTION_WIDTH, _PAIR_WIDTH, bias=False)
+        self.pair = nn.Linear(PAIR_WIDTH, _MEMBERS * _PAIR_WIDTH)
+        self.hidden = _Blocks(_PAIR_WIDTH, _HIDDEN_WIDTH)
+        self.output = _Blocks(_HIDDEN_WIDTH, 1)
 
     def forward(self, batch: _Batch) -> Tensor:
+        """`(pairs, _MEMBERS)`"""
         labels = batch.labels * (torch.rand(batch.labels.shape) > _LABEL_DROPOUT)
         encoded = (self.embedding(labels) + self.value(batch.values)).relu()
         encoded = nn.functional.dropout(encoded, _DROPOUT)
@@ -80,19 +87,31 @@ class _Network(nn.Module):
         hidden = hidden + self.mention(encoded).index_select(0, batch.mentions)
         hidden = hidden + self.candidate(encoded).index_select(0, batch.candidates)
         scores: Tensor = self.output(self.hidden(hidden.relu()).relu())
-        return scores[:, 0]
+        return scores
 
     def to_ranker(self, labels: Labels) -> Ranker:
+        """The network whose score is the mean of the members' scores."""
         parameters = {}
         for name, tensor in self.state_dict().items():
             array = tensor.numpy() if name == "embedding.weight" else tensor.numpy().T
             parameters[name.removesuffix(".weight").replace(".", "_")] = array.copy()
-        parameters["output"] = parameters["output"][:, 0]
+        for name in ("output", "output_bias"):
+            parameters[name] = parameters[name].mean(axis=-1)
         return Ranker(labels, parameters)
 
 
+class _Blocks(nn.Linear):
+    """A linear layer for each member: the weights between members stay at zero."""
+
+    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
+        super().__init__(_MEMBERS * inputs, _MEMBERS * outputs, bias)
+        mask = torch.block_diag(*torch.ones(_MEMBERS, outputs, inputs))
+        self.weight.data *= mask * _MEMBERS**0.5
+        self.weight.register_hook(mask.mul)
+
+
 def train_resolver(
-    documents: Sequence[Labelled], lexicon: Lexicon, *, epochs: int = EPOCHS, seed: int = 0
+    documents: Sequence[Labelled], lexicon: Lexicon, *, epochs: int, seed: int
 ) -> Resolver:
     """Fit a ranker, a document at each step."""
     examples = [e for document in documents if (e := _example(document, lexicon)).choices]
@@ -120,23 +139,22 @@ def train_resolver(
 def _loss(scores: Tensor, batch: _Batch) -> Tensor:
     """-log P(any right answer), summed over the mentions."""
     odds = scores.clamp(-30, 30).exp()
-    everything = torch.ones_like(batch.may_be_new).index_add(0, batch.groups, odds)
-    right = batch.may_be_new.index_add(0, batch.groups, odds * batch.right)
-    return (everything.log() - right.log()).sum()
+    may_be_new = batch.may_be_new[:, None].expand(-1, _MEMBERS)
+    everything = torch.ones_like(may_be_new).index_add(0, batch.groups, odds)
+    right = may_be_new.index_add(0, batch.groups, odds * batch.right[:, None])
+    return batch.weight * (everything.log() - right.log()).sum()
 
 
 def _example(document: Labelled, lexicon: Lexicon) -> _Example:
-    parse = Parse(document.doc)
+    parse = read_parse(document.doc, "entity_chains")
     mentions = find_mentions(parse)
-    lexicon.describe(mentions)
-    places = find_places(parse, mentions)
+    problem = pose_problem(parse, mentions, lexicon)
     entity_of = {key: n for n, chain in enumerate(document.chains) for key in chain}
     entities = [
         entity_of.get(mention_key(mention), _UNMARKED if document.partial else len(entity_of) + i)
         for i, mention in enumerate(mentions)
     ]
-    table = describe_mentions(parse, mentions, places, lexicon)
-    return _Example(table, find_candidates(parse, mentions, places), entities)
+    return _Example(problem.table, problem.choices, entities, document.weight)
 
 
 def _common_labels(examples: Sequence[_Example]) -> Labels:
@@ -164,5 +182,6 @@ def _batch(example: _Example, labels: Labels) -> _Batch:
         np.arange(len(pairs.sizes)).repeat(pairs.sizes),
         right,
         may_be_new.astype(np.float32),
+        np.array(example.weight, dtype=np.float32),
     )
     return _Batch(*map(torch.from_numpy, arrays))

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 from spacy.vocab import Vocab
 
-from ..linguistics.coreference.features import Floats
-from ..linguistics.coreference.lexicon import Lexicon
-from ..linguistics.coreference.mentions import find_mentions
-from ..linguistics.coreference.sources import mention_key
-from ..linguistics.coreference.words import GENDERS
-from ..linguistics.parse import Parse
-from .coreference_data import Labelled
-from .coreference_seeds import SEEDS
+from ...errors import PipelineError
+from ...linguistics.coreference.features import Floats
+from ...linguistics.coreference.lexicon import Lexicon
+from ...linguistics.coreference.mentions import find_mentions
+from ...linguistics.coreference.sources import mention_key
+from ...linguistics.coreference.words import GENDERS
+from ...linguistics.parse import Parse
+from ...pipeline.host import load_host
+from .labelled import Labelled
+from .seeds import SEEDS
 
 _NOUNS, _NAMES = 22_000, 42_000
 _NOUN_VECTORS, _NAME_VECTORS = 11_000, 5_000
@@ -23,6 +26,14 @@ _WIDTH = 24
 _PENALTY = 0.1
 
 Evidence = dict[str, list[bool]]
+
+
+def load_vectors(model: str) -> Vocab:
+    """The vocabulary of a pipeline that has word vectors."""
+    vocab = load_host(model, exclude=["parser", "tagger", "ner"]).vocab
+    if vocab.vectors.mode != "default" or vocab.vectors.shape[1] < _WIDTH:
+        raise PipelineError(f"'{model}' has no table of word vectors. Use en_core_web_lg.")
+    return vocab
 
 
 def build_lexicon(vocab: Vocab, documents: Iterable[Labelled]) -> Lexicon:
@@ -38,7 +49,7 @@ def build_lexicon(vocab: Vocab, documents: Iterable[Labelled]) -> Lexicon:
     is_noun = np.array([word.islower() for word in words])
     for column, evidence in enumerate(_gather_evidence(documents)):
         for group in (np.flatnonzero(is_noun), np.flatnonzero(~is_noun)):
-            shares = {i: np.mean(evidence[words[i]]) for i in group if words[i] in evidence}
+            shares = {i: fmean(evidence[words[i]]) for i in group.tolist() if words[i] in evidence}
             traits[group, column] = 2 * _regress(vectors, shares)[group] - 1
     _trust_seeds(words, traits)
 

@@ -1,0 +1,49 @@
+"""`spacy-scripts train-coreference`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..atomic import write_atomic
+from ..errors import InputError
+from .common import DEFAULT_HOST, Host
+from .evaluate_coreference import Conll, LitBank, Split
+
+
+def train_coreference(
+    output: Annotated[Path, typer.Argument(help="The folder for the weights.")],
+    conll: Conll = None,
+    litbank: LitBank = None,
+    split: Split = "train",
+    model: Host = DEFAULT_HOST,
+    vectors: Annotated[
+        str | None,
+        typer.Option(help="A pipeline with word vectors, to rebuild the bundled lexicon from."),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the documents.")] = 10,
+    seed: int = 0,
+) -> None:
+    """Train the built-in coreference resolver, for the `weights` setting of `entity_chains`."""
+    from ..linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
+    from ..pipeline.host import load_host
+    from ..training.coreference.examples import read_examples
+    from ..training.coreference.labelled import find_conll, litbank_files, read_labelled
+    from ..training.coreference.lexicon import build_lexicon, load_vectors
+    from ..training.coreference.ranker import train_resolver
+
+    if not conll and litbank is None:
+        raise InputError("There is nothing to train on. Give --conll, --litbank or both.")
+    if output.is_file():
+        raise InputError(f"{output}: this is a file. Give a folder for the weights.")
+    files, stories = find_conll(conll or ()), litbank_files(litbank, split) if litbank else []
+    vocab = load_vectors(vectors) if vectors else None
+    nlp = load_host(model, exclude=["ner"])
+    documents = [
+        *read_labelled(nlp, stories, partial=True),
+        *read_labelled(nlp, files, partial=False),
+    ]
+    lexicon = bundled_resolver().lexicon if vocab is None else build_lexicon(vocab, documents)
+    resolver = train_resolver([*documents, *read_examples(nlp)], lexicon, epochs=epochs, seed=seed)
+    write_atomic(output / WEIGHTS_FILE, resolver.to_bytes())
+    print(f"Trained on {len(documents):,} documents and wrote {output / WEIGHTS_FILE}")

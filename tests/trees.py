@@ -23,7 +23,7 @@ def tree(spec):
     lemmas = [row[4] if len(row) > 4 else word.lower() for row, word in zip(rows, words)]
     pos = [next((p for tag, p in _POS.items() if row[1].startswith(tag)), "PUNCT") for row in rows]
     for i, row in enumerate(rows):
-        if row[2] in ("aux", "auxpass") and pos[i] == "VERB" or lemmas[i] == "be":
+        if (row[2] in ("aux", "auxpass") and pos[i] == "VERB") or lemmas[i] == "be":
             pos[i] = "AUX"
         elif row[2] == "mark" and pos[i] == "ADP":
             pos[i] = "SCONJ"

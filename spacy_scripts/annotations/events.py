@@ -125,9 +125,7 @@ class Event:
 
     def __eq__(self, other: builtins.object) -> bool:
         return (
-            isinstance(other, Event)
-            and self._stored.doc is other._stored.doc
-            and self.i == other.i
+            isinstance(other, Event) and self._stored.doc is other._stored.doc and self.i == other.i
         )
 
     def __hash__(self) -> int:
@@ -156,8 +154,7 @@ def get_span_events(span: Span) -> list[Event]:
     """`span._.events`: the events whose trigger is in the span."""
     stored = Stored(span.doc, Layer.EVENTS)
     first, last = (
-        bisect_left(stored.data, edge, key=lambda row: row[1])
-        for edge in (span.start, span.end)
+        bisect_left(stored.data, edge, key=lambda row: row[1]) for edge in (span.start, span.end)
     )
     return [Event(stored, i) for i in range(first, last)]
 

@@ -79,7 +79,9 @@ class CauseRecord(NamedTuple):
 def normalise_event(value: object) -> EventTuple | None:
     """A user's triple as `Event.as_tuple` would spell it, or `None` if it is no event."""
     match value:
-        case (str(predicate), str() | None as subject, str() | None as object_) if predicate.strip():
+        case (str(predicate), str() | None as subject, str() | None as object_) if (
+            predicate.strip()
+        ):
             return "_".join(predicate.lower().split()), _tidy(subject), _tidy(object_)
     return None
 

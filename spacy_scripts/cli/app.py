@@ -6,7 +6,17 @@ import sys
 import typer
 
 from ..errors import ScriptsError
-from . import annotate, benchmark, evaluate_events, evaluate_scripts, stages
+from . import (
+    annotate,
+    benchmark,
+    evaluate_coreference,
+    evaluate_discourse,
+    evaluate_events,
+    evaluate_scripts,
+    stages,
+    train_connectives,
+    train_coreference,
+)
 
 app = typer.Typer(
     help="Events, chains, discourse relations and script knowledge for spaCy.",
@@ -18,6 +28,8 @@ app = typer.Typer(
 evaluate = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
 evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
 evaluate.command()(evaluate_events.events)
+evaluate.command()(evaluate_coreference.coreference)
+evaluate.command()(evaluate_discourse.discourse)
 evaluate.command()(evaluate_scripts.scripts)
 
 app.command()(annotate.annotate)
@@ -29,6 +41,9 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
     stages.train
 )
 app.command()(stages.export_weights)
+app.command()(stages.arrange_gold)
+app.command()(train_coreference.train_coreference)
+app.command()(train_connectives.train_connectives)
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Weights = Annotated[
     list[str] | None,
-    typer.Option(help='A trained pipeline, a weights folder or "bundled" (the default). Repeatable.'),
+    typer.Option(help='A trained pipeline, a weights folder or "bundled". Repeatable.'),
 ]
 BaselineNames = Annotated[
     str,

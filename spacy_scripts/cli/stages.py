@@ -21,7 +21,9 @@ def parse(
     """Parse a corpus into shards. A rerun skips the finished ones."""
     from ..training.parse import parse_corpus
 
-    words = parse_corpus(corpus, output, model=model, n_process=n_process, shard_words=shard_words, gpu_id=gpu_id)
+    words = parse_corpus(
+        corpus, output, model=model, n_process=n_process, shard_words=shard_words, gpu_id=gpu_id
+    )
     print(f"Parsed {words:,} words into {output}")
 
 
@@ -48,7 +50,7 @@ def train(
     stories: Annotated[Path, typer.Argument(help="The output of `extract`.")],
     output: Output,
     epochs: Annotated[
-        float | None, typer.Option(min=0, help="Passes over the corpus, in place of max_steps.")
+        float | None, typer.Option(min=0, help="The most passes over the corpus.")
     ] = None,
     gpu_id: Gpu = -1,
     code: Code = None,
@@ -77,3 +79,14 @@ def export_weights(
     import_code(code)
     write_atomic(output / FILE_NAME, network_to_bytes(read_network(weights), half=True))
     print(f"Wrote {output / FILE_NAME}")
+
+
+def arrange_gold(
+    downloads: Annotated[Path, typer.Argument(help="What `spacy project assets --extra` fetched.")],
+    output: Output,
+) -> None:
+    """Unpack GUM, LitBank, COPA and hard similarity as `evaluate` reads them."""
+    from ..training import gold
+
+    gold.arrange_gold(downloads, output)
+    print(f"The labelled sets are in {output}")

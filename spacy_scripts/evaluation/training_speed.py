@@ -66,7 +66,9 @@ def measure_training(stories: Path, seconds: float, device: str) -> Tables:
                 "triplets a second": round(checks[-1].triplets / checks[-1].seconds),
                 "times the loop": checks[-1].triplets / checks[-1].seconds / slow,
                 "best dev score": max(check.score for check in checks),
-                f"seconds to {goal:.1f}": next((c.seconds for c in checks if c.score >= goal), None),
+                f"seconds to {goal:.1f}": next(
+                    (c.seconds for c in checks if c.score >= goal), None
+                ),
             }
             for name, checks in runs.items()
         ]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from torch import Tensor
 from torch.nn import functional as F
 
-
 EXCLUDED = 1e4
 
 

@@ -1,7 +1,7 @@
 """Predict events: cast a story's participants in the common events that a model knows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..models.vocabulary import PARTICIPANT
 from .scorer import Events, Scorer
 
 Template = tuple[EventTuple, int]
+Cast = Mapping[str | None, Sequence[str | None]]
 
 # A score says how much the story raises an event's odds, which favours oddities, while
 # the event's full probability favours "know" and "go". This share of log frequency is between.
@@ -23,9 +24,7 @@ _MAX_CAST = 4
 _THING = "it"
 _CASES = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 _FORMS = {SUBJECT: {him: he for he, him in _CASES.items()}, OBJECT: _CASES}
-_VAGUE = frozenset(
-    "that which who whom what whose this these those there one all some".split()
-)
+_VAGUE = frozenset("that which who whom what whose this these those there one all some".split())
 
 
 class Predictor:
@@ -68,7 +67,7 @@ class Predictor:
         scores = scores + _FREQUENCY_WEIGHT * np.log([count for _, (_, count) in candidates])
         return [(*candidates[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")]
 
-    def _cast(self, story: Events) -> dict[str, list[str]]:
+    def _cast(self, story: Events) -> Cast:
         """The story's people and things, the most often and most lately named first."""
         mentions: Counter[str] = Counter()
         people = set()
@@ -92,11 +91,11 @@ class Predictor:
         return slot == SUBJECT
 
 
-def _castings(template: EventTuple, cast: dict[str, list[str]]) -> Iterator[EventTuple]:
+def _castings(template: EventTuple, cast: Cast) -> Iterator[EventTuple]:
     predicate, subject, object_ = template
     if subject not in cast and object_ not in cast:
         return
-    options = (cast[slot] if slot in cast else [slot] for slot in (subject, object_))
+    options = (cast.get(slot, [slot]) for slot in (subject, object_))
     for doer, done_to in product(*options):
         if doer != done_to:
             yield predicate, doer, done_to and _FORMS[OBJECT].get(done_to, done_to)

@@ -38,7 +38,9 @@ class Distractors(Generic[Item]):
 
     def available(self, story: Story) -> bool:
         """Whether other works have enough to draw from."""
-        return len(self._pools[story.source]) - self._own[story.source, story.work][1] >= DISTRACTORS
+        return (
+            len(self._pools[story.source]) - self._own[story.source, story.work][1] >= DISTRACTORS
+        )
 
     def draw(self, story: Story, rng: random.Random, count: int = DISTRACTORS) -> list[Item]:
         """Items drawn uniformly, without replacement."""
@@ -112,7 +114,9 @@ def _sample_windows(
     """One run of nine events from each of a sample of the chains that are long enough."""
     chains = [(story, chain) for story in stories for chain in _chains(story)]
     distractors = Distractors(chains)
-    usable = [(s, chain) for s, chain in chains if len(chain) > CONTEXT and distractors.available(s)]
+    usable = [
+        (s, chain) for s, chain in chains if len(chain) > CONTEXT and distractors.available(s)
+    ]
     windows = []
     for story, chain in rng.sample(usable, min(limit, len(usable))):
         start = rng.randrange(len(chain) - CONTEXT)

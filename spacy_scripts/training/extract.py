@@ -111,7 +111,9 @@ def _import_stories(path: Path, output: Path, held_out: float) -> Iterator[str]:
             yield name
 
 
-def _write_splits(stories: Iterable[Story], output: Path, name: str, held_out: float) -> dict[str, list[Story]]:
+def _write_splits(
+    stories: Iterable[Story], output: Path, name: str, held_out: float
+) -> dict[str, list[Story]]:
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
     for story in stories:
         if story.events:

@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..pipeline.host import load_host, use_gpu
 from .shards import read_manifest
 
-_EVALUATIONS = 10
+_EVALUATIONS = 5
 _MIN_STEPS = 50
 
 
@@ -30,7 +30,7 @@ def train_pipeline(
     gpu_id: int = -1,
     overrides: dict[str, Any] | None = None,
 ) -> None:
-    """Train a config, for `epochs` passes over the corpus if given.
+    """Train a config, for its `max_steps` or `epochs` passes over the corpus, if fewer.
 
     Pipelines that are in `output` already are replaced only once training has ended.
     """
@@ -47,8 +47,9 @@ def train_pipeline(
     if epochs is not None:
         training = config["training"]
         steps = max(epochs * events / training["batcher"]["size"], _MIN_STEPS)
-        training["eval_frequency"] = round(steps / _EVALUATIONS)
-        training["max_steps"] = training["eval_frequency"] * _EVALUATIONS
+        if not 0 < training["max_steps"] <= steps:
+            training["eval_frequency"] = round(steps / _EVALUATIONS)
+            training["max_steps"] = training["eval_frequency"] * _EVALUATIONS
     use_gpu(gpu_id)
     nlp = init_nlp(config, use_gpu=gpu_id)
     unfinished = output / "unfinished"

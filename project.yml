@@ -1,0 +1,118 @@
+title: spacy-scripts
+description: Train a script model on your own text, and reproduce the published figures.
+
+vars:
+  corpus: assets/sample
+  config: configs/default.cfg
+  host: en_core_web_sm
+  word_vectors: "null"
+  epochs: 4
+  gpu_id: -1
+  n_process: -1
+  parsed: corpus/parsed
+  stories: corpus/stories
+  output: training
+  metrics: metrics
+  gold: assets/gold
+  weights: bundled
+  baselines: all
+
+assets:
+  - dest: assets/downloads/gum.tar.gz
+    extra: true
+    url: https://codeload.github.com/amir-zeldes/gum/tar.gz/72ce5ac
+    description: >-
+      GUM (Zeldes 2017), with OntoGUM (Zhu, Pradhan and Zeldes 2021) and GDTB (Liu et al. 2024).
+      Annotations CC BY 4.0; the texts of some genres are non-commercial.
+  - dest: assets/downloads/litbank.tar.gz
+    extra: true
+    url: https://codeload.github.com/dbamman/litbank/tar.gz/3e50db0
+    description: LitBank (Bamman, Lewke and Mansoor 2020; Sims, Park and Bamman 2019). CC BY 4.0.
+  - dest: assets/downloads/copa.tar.gz
+    extra: true
+    url: https://raw.githubusercontent.com/asgordon/asgordon.github.io/9af88e4/downloads/COPA-resources.tgz
+    description: COPA (Roemmele, Bejan and Gordon 2011). BSD 2-Clause.
+  - dest: assets/downloads/hard_sim_dataset_test_final.txt
+    extra: true
+    url: https://raw.githubusercontent.com/StonyBrookNLP/event-tensors/43c545c/data/hard_sim_dataset_test_final.txt
+    description: Hard similarity (Weber, Balasubramanian and Chambers 2018). Apache 2.0.
+
+workflows:
+  train: [parse, extract, fit, check]
+  evaluate: [evaluate-annotations, evaluate-scripts]
+
+commands:
+  - name: parse
+    help: Parse the corpus into shards. A rerun skips the finished ones.
+    script:
+      - >-
+        python -m spacy_scripts parse "${vars.corpus}" --output "${vars.parsed}"
+        --model "${vars.host}" --n-process ${vars.n_process} --gpu-id ${vars.gpu_id}
+
+  - name: extract
+    help: Extract events, chains and relations, and split them by work.
+    script:
+      - >-
+        python -m spacy_scripts extract "${vars.parsed}" --output "${vars.stories}"
+        --n-process ${vars.n_process}
+
+  - name: fit
+    help: Train a script model, and save it with its host pipeline as model-best.
+    script:
+      - >-
+        python -m spacy_scripts train "${vars.config}" "${vars.stories}" --output "${vars.output}"
+        --epochs ${vars.epochs} --gpu-id ${vars.gpu_id} --paths.host "${vars.host}"
+        --paths.word_vectors "${vars.word_vectors}"
+
+  - name: check
+    help: Score the trained model on narrative cloze, beside simple baselines.
+    script:
+      - >-
+        python -m spacy_scripts evaluate scripts --stories "${vars.stories}" --experiments cloze
+        --weights "${vars.output}/model-best" --baselines random,overlap,ppmi
+        --gpu-id ${vars.gpu_id} --output "${vars.metrics}/cloze"
+
+  - name: gold
+    help: Lay out the labelled sets that `spacy project assets --extra` fetched.
+    script:
+      - python -m spacy_scripts arrange-gold assets/downloads --output "${vars.gold}"
+
+  - name: evaluate-annotations
+    help: Score events, coreference and explicit relations on GUM and LitBank.
+    script:
+      - >-
+        python -m spacy_scripts evaluate events --conllu "${vars.gold}/gum/test/dep"
+        --litbank "${vars.gold}/litbank/events" --model "${vars.host}"
+        --output "${vars.metrics}/events.json"
+      - >-
+        python -m spacy_scripts evaluate coreference --conll "${vars.gold}/gum/test/coref/conll"
+        --litbank "${vars.gold}/litbank/coref" --model "${vars.host}"
+        --output "${vars.metrics}/coreference.json"
+      - >-
+        python -m spacy_scripts evaluate discourse "${vars.gold}/gum/test" --model "${vars.host}"
+        --output "${vars.metrics}/discourse.json"
+
+  - name: evaluate-scripts
+    help: Run every script learning experiment, on the stories that `extract` wrote.
+    script:
+      - >-
+        python -m spacy_scripts evaluate scripts --stories "${vars.stories}"
+        --weights "${vars.weights}" --baselines "${vars.baselines}" --worlds
+        --copa "${vars.gold}/copa/copa-dev.xml"
+        --hard-similarity "${vars.gold}/hard_similarity/hard_sim_dataset_test_final.txt"
+        --model "${vars.host}" --gpu-id ${vars.gpu_id} --output "${vars.metrics}/scripts"
+
+  - name: train-coreference
+    help: Train the built-in resolver on LitBank and OntoGUM. It needs en_core_web_lg.
+    script:
+      - >-
+        python -m spacy_scripts train-coreference "${vars.output}/coreference"
+        --litbank "${vars.gold}/litbank/coref" --conll "${vars.gold}/gum/train/coref/conll"
+        --vectors en_core_web_lg
+
+  - name: train-connectives
+    help: Train the connective classifier on GUM's discourse relations.
+    script:
+      - >-
+        python -m spacy_scripts train-connectives "${vars.gold}/gum/train"
+        --output "${vars.output}/connectives.safetensors"

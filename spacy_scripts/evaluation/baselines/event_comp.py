@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from .vectors import SkipGram
 
 _BATCH_SIZE = 1024
 _EPOCHS = 3
+_MAX_STEPS = 4000
 
 
 class _Network(nn.Module):
@@ -58,15 +60,15 @@ class EventComp(Scorer):
         """`later` counts, for each event, those after it in its chain."""
         optimizer = torch.optim.Adam(self._network.parameters())
         starts = later.nonzero().squeeze(1)
-        for _ in range(_EPOCHS if len(starts) else 0):
-            for heads in starts[torch.randperm(len(starts))].split(_BATCH_SIZE):
-                reach = later[heads].clamp(max=CONTEXT_LENGTH)
-                true = heads + 1 + (torch.rand_like(reach.float()) * reach).long()
-                false = torch.randint_like(heads, len(events))
-                logits = self._network(events[heads], events[torch.stack([true, false])])
-                (F.softplus(-logits[0]) + F.softplus(logits[1])).mean().backward()
-                optimizer.step()
-                optimizer.zero_grad()
+        epochs = (starts[torch.randperm(len(starts))] for _ in range(_EPOCHS if len(starts) else 0))
+        for heads in islice((b for epoch in epochs for b in epoch.split(_BATCH_SIZE)), _MAX_STEPS):
+            reach = later[heads].clamp(max=CONTEXT_LENGTH)
+            true = heads + 1 + (torch.rand_like(reach.float()) * reach).long()
+            false = torch.randint_like(heads, len(events))
+            logits = self._network(events[heads], events[torch.stack([true, false])])
+            (F.softplus(-logits[0]) + F.softplus(logits[1])).mean().backward()
+            optimizer.step()
+            optimizer.zero_grad()
 
     def _tensor(self, values: np.ndarray) -> Tensor:
         return torch.from_numpy(values).long().to(self._device)

@@ -65,7 +65,8 @@ class Predictor:
             return []
         scores = self._scorer.story_scores(story, [event for event, _ in candidates], relation)
         scores = scores + _FREQUENCY_WEIGHT * np.log([count for _, (_, count) in candidates])
-        return [(*candidates[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")]
+        order: list[int] = np.argsort(-scores, kind="stable").tolist()
+        return [(*candidates[i], float(scores[i])) for i in order]
 
     def _cast(self, story: Events) -> Cast:
         """The story's people and things, the most often and most lately named first."""

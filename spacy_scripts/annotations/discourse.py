@@ -41,7 +41,7 @@ class DiscourseRelation:
     @property
     def connective(self) -> list[Token]:
         """The words that signal the relation."""
-        return [self._stored.doc[i] for i in self._record.connective]
+        return [self._stored.token(i) for i in self._record.connective]
 
     @property
     def sense(self) -> str:
@@ -54,11 +54,10 @@ class DiscourseRelation:
         return self._record.score
 
     def _cover(self, ranges: Ranges) -> Span:
-        return self._stored.doc[ranges[0][0] : ranges[-1][1]]
+        return self._stored.span(ranges[0][0], ranges[-1][1])
 
     def _tokens(self, ranges: Ranges) -> list[Token]:
-        doc = self._stored.doc
-        return [token for start, end in ranges for token in doc[start:end]]
+        return [token for start, end in ranges for token in self._stored.span(start, end)]
 
     def __eq__(self, other: object) -> bool:
         return (

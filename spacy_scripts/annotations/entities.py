@@ -42,11 +42,10 @@ class EntityChain(Sequence[Span]):
     @overload
     def __getitem__(self, index: slice) -> list[Span]: ...
     def __getitem__(self, index: int | slice) -> Span | list[Span]:
-        doc = self._stored.doc
         if isinstance(index, slice):
-            return [doc[start:end] for start, end, _ in self._mentions[index]]
+            return [self._stored.span(start, end) for start, end, _ in self._mentions[index]]
         start, end, _ = self._mentions[index]
-        return doc[start:end]
+        return self._stored.span(start, end)
 
     def __len__(self) -> int:
         return len(self._mentions)

@@ -48,7 +48,7 @@ class Event:
     @property
     def trigger(self) -> Token:
         """The verb, or the adjective of a state."""
-        return self._stored.doc[self._record.trigger]
+        return self._stored.token(self._record.trigger)
 
     @property
     def subject(self) -> Span | None:
@@ -74,14 +74,13 @@ class Event:
     def source(self) -> Span | None:
         """Who says so, if it is not the writer and the text tells."""
         source = self._record.source
-        return None if source is None else self._stored.doc[source[0] : source[1]]
+        return None if source is None else self._stored.span(source[0], source[1])
 
     @property
     def arguments(self) -> list[Argument]:
         """Every participant, the subject and the object among them."""
-        doc = self._stored.doc
         return [
-            Argument(role, doc[start:end], self._entity(entity))
+            Argument(role, self._stored.span(start, end), self._entity(entity))
             for role, (start, end, _), entity, _members in self._record.arguments
         ]
 
@@ -109,7 +108,7 @@ class Event:
         if index is None:
             return None
         start, end, _ = self._record.arguments[index][1]
-        return self._stored.doc[start:end]
+        return self._stored.span(start, end)
 
     def _entity(self, id: int | None) -> EntityChain | None:
         if id is None:
@@ -152,7 +151,7 @@ def get_events(doc: Doc) -> list[Event]:
 
 def get_span_events(span: Span) -> list[Event]:
     """`span._.events`: the events whose trigger is in the span."""
-    stored = Stored(span.doc, Layer.EVENTS)
+    stored = Stored(span.doc, Layer.EVENTS, within=span)
     first, last = (
         bisect_left(stored.data, edge, key=lambda row: row[1]) for edge in (span.start, span.end)
     )

@@ -3,9 +3,11 @@
 import zlib
 from enum import Enum
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from spacy.attrs import ORTH
-from spacy.tokens import Doc
+import numpy as np
+from spacy.attrs import IDX, ORTH
+from spacy.tokens import Doc, Span, Token
 
 from ..errors import AnnotationError
 
@@ -30,6 +32,8 @@ _DEPENDENTS = {
     Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS),
     Layer.EVENTS: (Layer.VECTORS,),
 }
+# For each Doc whose spans have been read: its fingerprint and its tokens' offsets then.
+_CHECKED: WeakKeyDictionary[Doc, tuple[int, np.ndarray]] = WeakKeyDictionary()
 
 
 def write_layer(doc: Doc, layer: Layer, data: Any) -> None:
@@ -54,23 +58,45 @@ def has_layer(doc: Doc, layer: Layer) -> bool:
 
 
 class Stored:
-    """A layer's data, checked against the Doc's tokens once for many views to share."""
+    """A layer's data, checked against the Doc's tokens once for many views to share.
 
-    __slots__ = ("_doc", "_entry", "_layer", "_length", "data")
+    The check reads every token. With `within`, it is made once for all of a Doc's spans, so
+    that a loop over sentences takes linear time; after that only the span's edges are read.
+    """
 
-    def __init__(self, doc: Doc, layer: Layer) -> None:
+    __slots__ = ("_doc", "_entry", "_layer", "_offsets", "data")
+
+    def __init__(self, doc: Doc, layer: Layer, within: Span | None = None) -> None:
         entry = _entry(doc, layer)
-        if entry["tokens"] != _fingerprint(doc):
-            raise _stale(layer)
+        checked = None if within is None else _CHECKED.get(doc)
+        if checked is None or checked[0] != entry["tokens"]:
+            if entry["tokens"] != _fingerprint(doc):
+                raise _stale(layer)
+            checked = entry["tokens"], doc.to_array(IDX)
         self.data = entry["data"]
-        self._doc, self._entry, self._layer, self._length = doc, entry, layer, len(doc)
+        self._doc, self._entry, self._layer, self._offsets = doc, entry, layer, checked[1]
+        if within is not None:
+            _CHECKED[doc] = checked
+            self.span(within.start, within.end)
 
     @property
     def doc(self) -> Doc:
         """The Doc, unless it was retokenized since this layer was read."""
-        if len(self._doc) != self._length:
+        if len(self._doc) != len(self._offsets):
             raise _stale(self._layer)
         return self._doc
+
+    def span(self, start: int, end: int) -> Span:
+        """These tokens, unless a merge and a split have moved them since."""
+        doc, offsets = self.doc, self._offsets
+        for edge in (start, end):
+            if edge < len(offsets) and doc[edge].idx != offsets.item(edge):
+                raise _stale(self._layer)
+        return doc[start:end]
+
+    def token(self, i: int) -> Token:
+        """This token, unless it has moved."""
+        return self.span(i, i + 1)[0]
 
     def related(self, layer: Layer) -> Any:
         """The data of a layer that this one indexes, or that indexes this one."""

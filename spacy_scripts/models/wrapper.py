@@ -1,7 +1,7 @@
 """The Thinc model around a `ScriptNetwork`. It only converts inputs and outputs."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from thinc.api import ArgsKwargs, Model, PyTorchShim, torch2xp, xp2torch
@@ -36,10 +36,14 @@ class _Shim(PyTorchShim):
     """Leaves the network in evaluation mode, as threads may share it."""
 
     def predict(self, inputs: ArgsKwargs) -> Any:
-        if self._model.training:
-            self._model.eval()
         with torch.no_grad():
             return self._model(*inputs.args)
+
+    def begin_update(self, inputs: ArgsKwargs) -> Any:
+        try:
+            return super().begin_update(inputs)
+        finally:
+            self._model.eval()
 
 
 def _forward(
@@ -51,7 +55,7 @@ def _forward(
         backprop_torch(ArgsKwargs((vectors,), {"grad_tensors": [xp2torch(d_vectors)]}))
         return []
 
-    return model.ops.asarray2f(torch2xp(vectors.detach())), backprop
+    return model.ops.asarray2f(cast(Floats2d, torch2xp(vectors.detach()))), backprop
 
 
 def _serialize(network: ScriptNetwork | None) -> bytes:

@@ -37,11 +37,13 @@ DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))["event_embedde
 
 _NEEDS = (EventExtractor, DiscourseAnnotator)
 _DEV_QUESTIONS = 2000
+_UNTRAINED = "untrained"
 _LOADING = threading.Lock()
 
 
 @Language.factory(
     "event_embedder",
+    requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
     assigns=["doc._.event_vectors"],
     default_config=DEFAULTS,
     default_score_weights={"mcnc_paper": 0.5, "mcnc_strict": 0.5},
@@ -197,13 +199,16 @@ class EventEmbedder(TrainablePipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the weights in a folder, which is also a value for the `weights` setting."""
-        write_atomic(Path(path) / checkpoint.FILE_NAME, self.to_bytes())
+        file, marker = Path(path) / checkpoint.FILE_NAME, Path(path) / _UNTRAINED
+        # The marker tells a component that has no weights yet from one that has lost them.
+        data = self.to_bytes()
+        write_atomic(file if data else marker, data)
+        (marker if data else file).unlink(missing_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventEmbedder":
         """The reverse of `to_disk`. The `weights` setting is not read."""
-        file = Path(path) / checkpoint.FILE_NAME
-        saved_untrained = self._weights is None and file.is_file() and not file.stat().st_size
-        if not saved_untrained:
+        file, marker = Path(path) / checkpoint.FILE_NAME, Path(path) / _UNTRAINED
+        if file.exists() or not marker.exists():
             self._adopt(checkpoint.read_network(file))
         return self
 
@@ -230,5 +235,11 @@ class EventEmbedder(TrainablePipe):
             return story
         parsed = example.reference.has_annotation("DEP")
         doc = example.reference if parsed else example.predicted
+        if doc.text.strip() and not doc.has_annotation("DEP"):
+            raise PipelineError(
+                f"`{self.name}` learns from examples that are parsed. Make each one as "
+                "Example(nlp.make_doc(text), host(text)), where `host` is a pipeline such as "
+                'spacy.load("en_core_web_sm").'
+            )
         fill_layers(doc, _NEEDS, self.name)
         return Story.from_doc(doc)

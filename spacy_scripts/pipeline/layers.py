@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, ClassVar
 
 from spacy.language import Language
@@ -15,6 +14,7 @@ from ..errors import PipelineError
 from ..linguistics.parse import Parse
 
 _ADVICE = 'Load an English pipeline with a parser, such as spacy.load("en_core_web_sm")'
+_DEFAULT_STEPS: dict[type["LayerPipe"], "LayerPipe"] = {}
 
 
 class LayerPipe(Pipe):
@@ -55,7 +55,9 @@ def fill_layers(
         if not has_layer(doc, step.layer):
             if parse is None:
                 parse = read_parse(doc, asked_by)
-            _default(step)._annotate(doc, asked_by, parse)
+            if step not in _DEFAULT_STEPS:
+                _DEFAULT_STEPS[step] = step()
+            _DEFAULT_STEPS[step]._annotate(doc, asked_by, parse)
 
 
 def prepare_pipeline(nlp: Language, name: str) -> None:
@@ -77,8 +79,3 @@ def read_parse(doc: Doc, asked_by: str) -> Parse:
                 f"keep its {component} enabled, and add `{asked_by}` after it."
             )
     return Parse(doc)
-
-
-@cache
-def _default(step: type[LayerPipe]) -> LayerPipe:
-    return step()

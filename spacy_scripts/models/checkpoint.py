@@ -74,7 +74,13 @@ def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
     # Building draws initial weights; the user's random state must not notice.
     with torch.random.fork_rng(devices=[]):
         network: ScriptNetwork = model.attrs["build"](vocabulary, description["encoder"])
-    network.load_state_dict(tensors)
+    try:
+        network.load_state_dict(tensors)
+    except RuntimeError as error:
+        raise InputError(
+            f"{origin}: the weights do not fit the model that their config builds. Use the "
+            f"code that they were trained with, or train again.\n{error}"
+        ) from error
     network.config = description["config"]
     return network
 

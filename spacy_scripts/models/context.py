@@ -29,8 +29,10 @@ class AttentionContext(nn.Module):
         logits = F.embedding(rows, self.salience(vectors)) + self.recency[: stories.shape[1]]
         weights = logits.masked_fill(~present.unsqueeze(2), -torch.inf).softmax(1)
         events = F.embedding(rows, vectors) * present.unsqueeze(2)
-        by_head = events.unflatten(2, (weights.shape[2], -1))
-        attended = (by_head * weights.unsqueeze(3)).sum(1).flatten(1)
+        width, n_heads = events.shape[2], weights.shape[2]
+        padded = F.pad(events, (0, -width % n_heads)) if width % n_heads else events
+        by_head = padded.unflatten(2, (n_heads, -1))
+        attended = (by_head * weights.unsqueeze(3)).sum(1).flatten(1)[:, :width]
         mean = events.sum(1) / lengths
         latest = events[:, 0] + F.embedding(lengths.squeeze(1) - 1, self.lengths)
         return attended + self.mix(torch.cat([attended, mean, latest], dim=1))

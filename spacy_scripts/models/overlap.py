@@ -21,13 +21,13 @@ _SCALE = 10.0
 class Terms(NamedTuple):
     """What each of N events can share with another.
 
-    ids (N, W): numbers below `count` that are equal for equal terms; 0 is padding.
+    ids (N, W): numbers below `n_ids` that are equal for equal terms; 0 is padding.
     classes (N, W): each term's kind and frequency band.
     own (N, W): the part of each term's weight that is its own.
     """
 
     ids: Tensor
-    count: int
+    n_ids: int
     classes: Tensor
     own: Tensor
 
@@ -73,7 +73,7 @@ class WordOverlap(nn.Module):
         if stories.shape[1] == 1 and len(tails) < len(stories):
             return self.forward(terms, tails.unsqueeze(1), stories.squeeze(1), relation).T
         seen = (terms.ids[stories] * (stories != NO_EVENT).unsqueeze(2)).flatten(1).T
-        counts = torch.zeros(terms.count, len(stories), device=seen.device)
+        counts = torch.zeros(terms.n_ids, len(stories), device=seen.device)
         counts.scatter_add_(0, seen, (seen > 0).float())
         if stories.shape[1] > 1:
             counts = counts.log1p_().div_(math.log(2))

@@ -31,7 +31,7 @@ class PooledTransformer(nn.Module):
 
         try:
             loaded = huggingface_from_pretrained(name, {"use_fast": True}, {})
-        except OSError as error:
+        except (OSError, ValueError) as error:
             raise PipelineError(f"Cannot load the transformer '{name}': {error}") from error
         self._adopt(loaded.transformer.float(), loaded.tokenizer.backend_tokenizer.to_str())
 

@@ -99,6 +99,6 @@ class ScriptNetwork(nn.Module):
     ) -> Tensor:
         index = RELATIONS.index(relation)
         energies: Tensor = self.energy(heads, F.embedding(tails, encoded.vectors), index).float()
-        if self.overlap is None:
+        if self.overlap is None or encoded.terms is None:
             return energies
         return energies - self.overlap(encoded.terms, stories, tails, index)

@@ -21,6 +21,7 @@ from .scorer import NetworkScorer
 
 EventLike = Event | EventTuple
 Candidate = TypeVar("Candidate", bound=EventLike)
+Item = TypeVar("Item")
 
 
 class ScriptModel:
@@ -51,7 +52,7 @@ class ScriptModel:
         relation: Relation | str = Relation.COREF_NEXT,
     ) -> list[tuple[Candidate, float]]:
         """The candidates with their scores as tails of `relation`, best first."""
-        heads, given, relation = _story(story), list(candidates), Relation(relation)
+        heads, given, relation = _story(story), _listed(candidates), Relation(relation)
         if not given:
             return []
         scores = self._scorer.story_scores(heads, _tuples(given), relation)
@@ -64,9 +65,9 @@ class ScriptModel:
         k: int = 5,
     ) -> list[tuple[EventTuple, float]]:
         """The `k` best tails among all known events, cast with the story's participants."""
-        if k < 0:
-            raise ScriptsError(f"`k` must not be negative, but it is {k}.")
-        named = [e.resolved() if isinstance(e, Event) else e for e in story]
+        if not isinstance(k, int | np.integer) or k < 0:
+            raise ScriptsError(f"`k` must be a whole number, 0 or more, but it is {k!r}.")
+        named = [e.resolved() if isinstance(e, Event) else e for e in _listed(story)]
         return self._predictor(_story(named), Relation(relation), k)
 
     def relation(self, head: EventLike, tail: EventLike) -> dict[Relation, float]:
@@ -85,7 +86,7 @@ class ScriptModel:
         end: EventLike | None = None,
     ) -> list[Candidate]:
         """One event from each list of choices: the best path from `start` to `end`."""
-        given = [list(step) for step in choices]
+        given = [_listed(step) for step in _listed(choices)]
         if not all(given):
             raise ScriptsError("Each list of choices needs at least one event.")
         steps = [[_tuple(start)], *map(_tuples, given), *([] if end is None else [[_tuple(end)]])]
@@ -94,7 +95,7 @@ class ScriptModel:
 
     @cached_property
     def _predictor(self) -> Predictor:
-        return Predictor(self._scorer, self._network.vocabulary.templates)
+        return Predictor(self._network)
 
 
 def load(path: str | Path | None = None) -> ScriptModel:
@@ -113,8 +114,16 @@ def _tuple(event: Any) -> EventTuple:
     return found
 
 
+def _listed(items: Iterable[Item]) -> list[Item]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise ScriptsError(
+            f"Expected a list of events, even if it has only one, but got {items!r}."
+        )
+    return list(items)
+
+
 def _tuples(events: Iterable[EventLike]) -> list[EventTuple]:
-    return [_tuple(event) for event in events]
+    return [_tuple(event) for event in _listed(events)]
 
 
 def _story(events: Iterable[EventLike]) -> Sequence[EventTuple]:

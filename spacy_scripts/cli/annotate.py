@@ -29,6 +29,6 @@ def annotate(
     for document in (document for path in paths for document in read_documents(path)):
         doc = annotate_text(nlp, document.text)
         if readable:
-            print(f"# {document.id}\n\n{list_annotations(doc)}\n")
+            print(f"# {document.id}\n\n{list_annotations(doc)}\n", flush=True)
         else:
-            print(json.dumps({"id": document.id, **to_dict(doc, vectors=vectors)}))
+            print(json.dumps({"id": document.id, **to_dict(doc, vectors=vectors)}), flush=True)

@@ -1,5 +1,6 @@
 """The `spacy-scripts` command. Commands import what they need when they run."""
 
+import io
 import os
 import sys
 
@@ -48,11 +49,18 @@ app.command()(train_connectives.train_connectives)
 
 def main() -> None:
     """Run a command. An error that the user can fix is one line, not a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that lacks a character shows a question mark, and the rest of the line.
+        sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="spacy-scripts")
+        try:
+            app(prog_name="spacy-scripts")
+        finally:
+            sys.stdout.flush()  # or a closed pipe would be reported as Python exits
     except ScriptsError as error:
         sys.exit(f"Error: {error}")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except OSError as error:
         sys.exit(f"Error: {error.filename or 'input or output failed'}: {error.strerror or error}.")

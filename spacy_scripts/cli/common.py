@@ -1,6 +1,7 @@
 """Options and printing that several commands share."""
 
 import json
+import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,9 +13,29 @@ from ..errors import InputError
 
 DEFAULT_HOST = "en_core_web_sm"
 
+
+def check_file(path: Path | None) -> Path | None:
+    """Refuse an output file that could not be written, before any work is done."""
+    if path is not None:
+        if path.is_dir():
+            raise InputError(f"{path}: cannot be written (it is a folder). Give a file's name.")
+        check_folder(path.parent)
+    return path
+
+
+def check_folder(path: Path | None) -> Path | None:
+    """Refuse an output folder that could not be made, before any work is done."""
+    for part in () if path is None else (path, *path.parents):
+        if part.is_file():
+            raise InputError(f"{part}: cannot be written to as a folder (it is a file).")
+    return path
+
+
 Host = Annotated[str, typer.Option("--model", help="The spaCy pipeline: a name or a folder.")]
 Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
-Report = Annotated[Path | None, typer.Option(help="Also write the figures here, as JSON.")]
+Report = Annotated[
+    Path | None, typer.Option(callback=check_file, help="Also write the figures here, as JSON.")
+]
 Gpu = Annotated[int, typer.Option(help="The GPU to use; -1 is the CPU.")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own parts.")]
 
@@ -23,12 +44,24 @@ Row = Mapping[str, Any]
 
 def import_code(path: Path | None) -> None:
     """Run the file that --code names."""
-    if path is not None:
-        from spacy.util import import_file
+    if path is None:
+        return
+    from spacy.util import import_file
 
-        if not path.is_file():
-            raise InputError(f"{path}: no such file.")
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    if path.suffix != ".py":
+        raise InputError(f"{path}: --code takes a .py file.")
+    try:
         import_file("python_code", path)
+    except SyntaxError as error:
+        place = f"{error.filename or path}, line {error.lineno or 1}"
+        raise InputError(f"{place}: {error.msg}.") from error
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f.lineno for f in frames if Path(f.filename).resolve() == path.resolve()]
+        place = f"{path}, line {lines[-1]}" if lines else str(path)
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
 
 
 def torch_device(gpu_id: int) -> str:

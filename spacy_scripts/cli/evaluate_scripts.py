@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .common import DEFAULT_HOST, Code, Gpu, Host, import_code, report, torch_device
+from .common import DEFAULT_HOST, Code, Gpu, Host, check_folder, import_code, report, torch_device
 
 if TYPE_CHECKING:
     from ..evaluation.baselines import Baselines
@@ -31,7 +31,12 @@ WordVectors = Annotated[str, typer.Option(help="The spaCy pipeline of the word-v
 SentenceEncoder = Annotated[str, typer.Option(help="The name or folder of the minilm baseline.")]
 Results = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="A folder for the questions, predictions and figures."),
+    typer.Option(
+        "--output",
+        "-o",
+        callback=check_folder,
+        help="A folder for the questions, predictions and figures.",
+    ),
 ]
 
 _WORD_VECTORS = "en_core_web_lg"

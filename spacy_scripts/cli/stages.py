@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, import_code
+from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, check_folder, import_code
 
-Output = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
+Output = Annotated[
+    Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
+]
 
 
 def parse(
@@ -56,14 +58,16 @@ def train(
     code: Code = None,
 ) -> None:
     """Run `spacy train` on extracted events. Options like --system.seed 1 override the config."""
-    from spacy.cli._util import parse_config_overrides, show_validation_error
+    from spacy.cli._util import parse_config_overrides
 
     from ..training.train import train_pipeline
 
+    for name in (argument.partition("=")[0] for argument in context.args):
+        if name.startswith("--") and "." not in name:
+            context.fail(f"No such option: {name}. An override has a dot, as in --system.seed 1.")
     import_code(code)
     overrides = parse_config_overrides(context.args)
-    with show_validation_error(config, hint_fill=False):
-        train_pipeline(config, stories, output, epochs=epochs, gpu_id=gpu_id, overrides=overrides)
+    train_pipeline(config, stories, output, epochs=epochs, gpu_id=gpu_id, overrides=overrides)
     print(f"The trained pipeline is {output / 'model-best'}")
 
 

@@ -12,7 +12,7 @@ from ..annotations.events import get_events
 from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..annotations.records import EventTuple
 from ..annotations.story import Story
-from ..errors import InputError
+from ..errors import InputError, PipelineError
 from ..formats.commonsense import Triple, read_copa, read_hard_similarity
 from ..pipeline.event_extractor import EventExtractor
 from ..scoring.answers import COPA, THRESHOLD_TASK
@@ -91,6 +91,8 @@ def copa_questions(path: Path, nlp: Language) -> Iterator[ChoiceQuestion]:
 
 def similarity_questions(path: Path, nlp: Language) -> Iterator[SimilarityQuestion]:
     """Hard similarity, with each verb lemmatised as a predicate is."""
+    if not nlp.has_pipe("lemmatizer"):
+        raise PipelineError("Hard similarity needs a --model with a lemmatizer.")
     lemmatizer = nlp.get_pipe("lemmatizer")
 
     def event(triple: Triple) -> EventTuple:

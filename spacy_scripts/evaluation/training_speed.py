@@ -24,8 +24,8 @@ from ..models.energies import TransE
 from ..models.network import ScriptNetwork
 from ..models.samplers import CorruptSampler, corrupt, stack_triplets
 from ..models.triplets import make_triplets
-from ..models.vocabulary import MAX_WORDS, Vocabulary
-from ..training.corpus import StoryCorpus, read_vocabulary
+from ..models.vocabulary import MAX_WORDS
+from ..training.corpus import StoryCorpus, counted_vocabulary
 from .experiments import Tables
 
 Steps = Iterator[tuple[Tensor, int]]
@@ -50,7 +50,7 @@ def measure_training(stories: Path, seconds: float, device: str) -> Tables:
     torch.manual_seed(0)
     encoder = parts.gru_encoder(width=500, word_width=300, part_width=500, hidden=1000)
     model = parts.script_network(encoder, parts.trans_e(), None, False, 25_000, 25_000)
-    network = model.attrs["build"](Vocabulary.from_json(read_vocabulary(stories))).to(device)
+    network = model.attrs["build"](counted_vocabulary(stories)).to(device)
     dev = list(islice(_batches(stories, "dev"), _DEV_BATCHES))
     ways = {"per-triplet loop": _per_triplet, "batched by document": _by_document}
     runs = {

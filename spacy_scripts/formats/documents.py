@@ -32,7 +32,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
                 file
                 for file in path.rglob("*")
                 if content_suffix(file) in _SUFFIXES
-                and not file.name.startswith(".")
+                and not any(part.startswith(".") for part in file.relative_to(path).parts)
                 and file.is_file()
             )
             if not found:
@@ -47,14 +47,14 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 def is_collection(path: Path) -> bool:
     """Whether the file holds a document on each line, as opposed to one in all."""
-    return content_suffix(path) in _COLLECTION_SUFFIXES
+    return content_suffix(path) in (*_COLLECTION_SUFFIXES, ".json")
 
 
 def read_documents(path: Path) -> Iterator[Document]:
     """Yield the documents of one file."""
     folder = path.resolve().parent.name
     if not is_collection(path):
-        yield Document(str(path), read_text(path), folder, f"{folder}/{path.name}")
+        yield _document(str(path), read_text(path), folder, f"{folder}/{path.name}")
         return
     for number, record in read_jsonl(path):
         fields = {key.strip().lower(): value for key, value in record.items()}
@@ -64,9 +64,10 @@ def read_documents(path: Path) -> Iterator[Document]:
         id_, work = fields.get("id"), fields.get("work")
         if work is None:
             work = f"{folder}/{path.name}:{number}" if id_ is None else id_
-        yield Document(
-            id=f"{path}:{number}" if id_ is None else str(id_),
-            text=_LONE_SURROGATE.sub("\ufffd", text),
-            source=str(fields.get("source") or folder),
-            work=str(work),
-        )
+        id_ = f"{path}:{number}" if id_ is None else id_
+        yield _document(id_, text, fields.get("source") or folder, work)
+
+
+def _document(*fields: object) -> Document:
+    """JSON escapes and file names can hold half a character, which spaCy cannot store."""
+    return Document(*(_LONE_SURROGATE.sub("\ufffd", str(field)) for field in fields))

@@ -71,6 +71,7 @@ def _read(path: Path) -> Iterator[Question]:
 
 
 def _question(record: dict[str, Any], default_id: str) -> Question:
+    record = {key: value for key, value in record.items() if value is not None}
     if record.get("version", FORMAT_VERSION) > FORMAT_VERSION:
         raise ValueError(f"format {record['version']} is newer than this spacy-scripts")
 
@@ -80,7 +81,8 @@ def _question(record: dict[str, Any], default_id: str) -> Question:
 
     if "candidates" in record:
         candidates, groups = _events(record["candidates"]), record.get("groups", ())
-        if groups and (len(groups) != len(candidates) or {*groups} != {*range(len({*groups}))}):
+        numbered = all(type(g) is int for g in groups) and {*groups} == {*range(len({*groups}))}
+        if groups and not (numbered and len(groups) == len(candidates)):
             raise ValueError("`groups` must number each candidate's choice, from 0")
         return ChoiceQuestion(
             **names("choice"),

@@ -60,6 +60,7 @@ def read_event(value: Any) -> EventTuple:
 
 
 def _story(record: dict[str, Any], default_id: str) -> Story:
+    record = {key: value for key, value in record.items() if value is not None}
     if record.get("version", FORMAT_VERSION) > FORMAT_VERSION:
         raise ValueError(f"format {record['version']} is newer than this spacy-scripts")
     events = [read_event(event) for event in record["events"]]
@@ -75,6 +76,8 @@ def _story(record: dict[str, Any], default_id: str) -> Story:
     headwords = [(subject, object_) for subject, object_ in record.get("headwords", ())]
     if headwords and len(headwords) != len(events):
         raise ValueError("there must be as many pairs of headwords as events")
+    if not all(isinstance(word, str | None) for pair in headwords for word in pair):
+        raise ValueError("a headword must be a string or null")
     id_ = str(record.get("id", default_id))
     source, work = str(record.get("source", "")), str(record.get("work", id_))
     return Story(events, chains, links, headwords, id_, source, work)

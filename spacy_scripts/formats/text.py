@@ -83,12 +83,15 @@ def read_text(path: Path) -> str:
 def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each line's number and JSON object, skipping blank lines."""
     for number, line in enumerate(read_lines(path), start=1):
-        if not line.strip():
+        # Files that were joined with `cat` keep their byte order marks.
+        if not (line := line.lstrip("\ufeff").strip()):
             continue
         try:
-            value = json.loads(line)
+            value = json.loads(line, strict=False)
         except json.JSONDecodeError as error:
-            raise InputError(f"{path}, line {number}: not JSON ({error.msg}).") from None
+            raise InputError(
+                f"{path}, line {number}: not JSON ({error.msg}). Each line must be one object."
+            ) from None
         if not isinstance(value, dict):
             raise InputError(f"{path}, line {number}: expected a JSON object.")
         yield number, value

@@ -19,7 +19,11 @@ def annotate_text(nlp: Language, text: str) -> Doc:
     factories = {layer.value for layer in Layer}
     ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
     parts = nlp.pipe(cut_text(text, _MAX_CHARACTERS), batch_size=1, disable=ours)
-    doc = Doc.from_docs(list(parts), ensure_whitespace=False, exclude=["tensor", "user_data"])
+    doc = Doc.from_docs(
+        list(parts),
+        ensure_whitespace=False,
+        exclude=["tensor", "user_data"],  # type: ignore[call-arg]  # spaCy's stub lacks it
+    )
     for name in ours:
         doc = nlp.get_pipe(name)(doc)
     return doc

@@ -33,9 +33,3 @@ def bootstrap(counts: ArrayLike, figure: Callable[[NDArray[Any]], float]) -> Est
     ]
     low, high = np.percentile(samples, [2.5, 97.5])
     return Estimate(100 * float(figure(rows.sum(axis=0))), 100 * float(low), 100 * float(high))
-
-
-def mean(values: ArrayLike) -> Estimate:
-    """The mean of one value between 0 and 1 for each question."""
-    column = np.asarray(values, dtype=np.float64)
-    return bootstrap(np.stack([column, np.ones_like(column)], axis=1), lambda s: s[0] / s[1])

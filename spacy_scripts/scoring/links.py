@@ -19,7 +19,7 @@ def next_event_questions(
     """Given an event and a discourse relation, find the tail among five events."""
     rng = random.Random(seed)
     distractors, links = _links(stories)
-    questions = []
+    questions: list[ChoiceQuestion] = []
     for story, head, tail, relation in rng.sample(links, min(limit, len(links))):
         candidates, answer = distractors.around(tail, story, rng)
         questions.append(

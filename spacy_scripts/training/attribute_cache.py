@@ -6,7 +6,7 @@ from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
 
-_KEY = ["ORTH", "TAG", "DEP"]
+_KEY: list[int | str] = ["ORTH", "TAG", "DEP"]
 _DECIDED_BY_KEY = {*_KEY, "LOWER", "IS_SPACE"}
 _MAX_CACHED = 500_000
 
@@ -26,6 +26,8 @@ class CachedMatcher:
         if len(self._cache) > _MAX_CACHED:
             self._cache.clear()
         matches = list(self._others(doc, allow_missing=True)) if len(self._others) else []
+        if not len(self._one_token):
+            return matches
         for i, key in enumerate(map(tuple, doc.to_array(_KEY).tolist())):
             if (rules := self._cache.get(key)) is None:
                 found = self._one_token(doc[i : i + 1], allow_missing=True)

@@ -19,18 +19,42 @@ from ..errors import InputError
 from ..formats.stories import read_stories
 from ..formats.text import read_text
 from ..models.vocabulary import Vocabulary
-from .extract import VOCABULARY, shard_path
+from .config import as_config_error
+from .extract import SPLITS, VOCABULARY, is_whole, shard_path
 from .shards import read_manifest
 
 _SHUFFLED_PASSAGES = 16_000
 _MAX_SOURCES = 64
+_ADVICE = "Run `spacy-scripts extract` again."
 
 
 def read_split(folder: Path, split: str, rng: random.Random | None = None) -> Iterator[Story]:
     """The stories of one split; with `rng`, its shards come in random order."""
-    names = read_manifest(folder, "extract")["shards"]
-    for name in rng.sample(names, len(names)) if rng else names:
-        yield from read_stories(shard_path(folder, split, name))
+    paths = _whole_shards(folder, split)
+    for path in rng.sample(paths, len(paths)) if rng else paths:
+        yield from read_stories(path)
+
+
+def counted_vocabulary(folder: Path) -> Vocabulary:
+    """The vocabulary that `extract` counted."""
+    file = folder / VOCABULARY
+    text = read_text(file)
+    try:
+        return Vocabulary.from_json(json.loads(text))
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{file}: the file is damaged. {_ADVICE}") from error
+
+
+def _whole_shards(folder: Path, split: str) -> list[Path]:
+    """A split's shards, all checked now and not after an hour of training."""
+    if split not in SPLITS:
+        raise InputError(f"Unknown split '{split}'. Use one of: {', '.join(SPLITS)}.")
+    paths = [shard_path(folder, split, name) for name in read_manifest(folder, "extract")["shards"]]
+    for path in paths:
+        if not is_whole(path):
+            cause = "the shard is damaged" if path.exists() else "no such file"
+            raise InputError(f"{path}: {cause}. {_ADVICE}")
+    return paths
 
 
 class StoryCorpus:
@@ -74,19 +98,18 @@ def story_corpus(
     headwords: keep only the head of each argument.
     sample: use only this many stories, the same ones each time.
     """
+    with as_config_error():
+        if min(passage_length, sample) < 0:
+            raise InputError("A corpus's `passage_length` and `sample` must not be negative.")
+        _whole_shards(Path(path), split)
     return StoryCorpus(Path(path), split, passage_length, headwords, sample)
 
 
 @registry.readers("spacy_scripts.Vocabulary.v1")
 def read_vocabulary(path: Path) -> dict[str, Any]:
     """Read the vocabulary that `extract` counted."""
-    file = Path(path) / VOCABULARY
-    try:
-        return Vocabulary.from_json(json.loads(read_text(file))).to_json()
-    except (json.JSONDecodeError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{file}: the file is damaged. Run `spacy-scripts extract` again."
-        ) from error
+    with as_config_error():
+        return counted_vocabulary(Path(path)).to_json()
 
 
 @registry.batchers("spacy_scripts.batch_by_source.v1")

@@ -25,7 +25,7 @@ from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
 from .parse import read_parsed
-from .shards import MANIFEST, read_manifest, run_jobs, shard_name, write_manifest
+from .shards import MANIFEST, check_output, read_manifest, run_jobs, shard_name, write_manifest
 
 SPLITS = ("train", "dev", "test")
 VOCABULARY = "vocabulary.json"
@@ -44,7 +44,8 @@ class _Job:
 
 def split_of(work: str, held_out: float = HELD_OUT) -> str:
     """A work's split. It depends on the name alone, so it holds as a corpus grows."""
-    place = int.from_bytes(blake2b(work.encode(), digest_size=4).digest()) / 2**32
+    name = work.encode(errors="replace")
+    place = int.from_bytes(blake2b(name, digest_size=4).digest()) / 2**32
     return "test" if place < held_out else "dev" if place > 1 - held_out else "train"
 
 
@@ -60,12 +61,15 @@ def extract_corpus(
 
     Dev and test each get about `held_out` of the works, unless that leaves none to train on.
     """
+    check_output(output, "extract")
     jobs: dict[str, _Job] = {}
     for path in inputs:
         if (path / MANIFEST).exists() or any(path.glob("*.spacy")):
             for shard in read_manifest(path, "parse")["shards"]:
                 name = shard_name(shard, _rules_version(), str(held_out))
                 jobs[name] = _Job(path / shard, output, name, held_out)
+        elif output.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"{output}: a rerun would read it as input. Put it outside {path}.")
         else:
             for name in _import_stories(path, output, held_out):
                 jobs[name] = _Job(None, output, name, held_out)
@@ -86,7 +90,7 @@ def extract_corpus(
 def _extract_shard(job: _Job) -> tuple[Census, dict[str, int]]:
     """Write a shard unless it is there already, and count what it has."""
     paths = {split: shard_path(job.output, split, job.name) for split in SPLITS}
-    if job.parsed is None or all(map(_is_whole, paths.values())):
+    if job.parsed is None or all(map(is_whole, paths.values())):
         splits = {split: list(read_stories(path)) for split, path in paths.items()}
     else:
         splits = _write_splits(_stories(job.parsed), job.output, job.name, job.held_out)
@@ -123,7 +127,7 @@ def _write_splits(
     return splits
 
 
-def _is_whole(path: Path) -> bool:
+def is_whole(path: Path) -> bool:
     """Whether the shard exists and its checksum holds."""
     try:
         lzma.decompress(path.read_bytes())

@@ -2,7 +2,8 @@
 
 import re
 import tarfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..atomic import write_atomic
@@ -27,13 +28,19 @@ GUM_FOLDERS = {
 LITBANK_FOLDERS = {"coref/conll": "coref", "events/tsv": "events", "coref/brat": "brat"}
 
 
+_ADVICE = "Run `spacy project assets --extra`."
+
+Files = Iterable[tuple[Path, bytes]]
+
+
 def arrange_gold(downloads: Path, gold: Path) -> None:
     """Unpack the labelled sets from `downloads` into `gold`."""
-    _arrange_gum(downloads / "gum.tar.gz", gold)
-    _arrange_litbank(downloads / "litbank.tar.gz", gold)
-    for _, name, data in _members(downloads / "copa.tar.gz"):
-        if name == "copa-dev.xml":
-            write_atomic(gold / "copa" / name, data)
+    for name, select in {"gum": _gum, "litbank": _litbank, "copa": _copa}.items():
+        archive = downloads / f"{name}.tar.gz"
+        if not (files := list(select(archive))):
+            raise InputError(f"{archive}: it has none of the expected files. {_ADVICE}")
+        for path, data in files:
+            write_atomic(gold / name / path, data)
     name = "hard_sim_dataset_test_final.txt"
     write_atomic(gold / "hard_similarity" / name, read_text(downloads / name))
 
@@ -46,27 +53,31 @@ def _members(archive: Path) -> Iterator[tuple[str, str, bytes]]:
                 if member.isfile() and (file := tar.extractfile(member)):
                     path = Path(member.name)
                     yield "/".join(path.parts[1:-1]), path.name, file.read()
-    except (OSError, tarfile.TarError) as error:
+    except (OSError, EOFError, zlib.error, tarfile.TarError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{archive}: {cause}. Run `spacy project assets --extra`.") from error
+        raise InputError(f"{archive}: {cause}. {_ADVICE}") from error
 
 
-def _arrange_gum(archive: Path, gold: Path) -> None:
+def _gum(archive: Path) -> Files:
     """GUM's official splits, without the Reddit documents, whose text is withheld."""
     wanted = {(f, n): data for f, n, data in _members(archive) if f in GUM_FOLDERS or not f}
     split_of = {
         document: section.split()[0]
-        for section in wanted["", "splits.md"].decode().split("## ")[1:]
+        for section in wanted.get(("", "splits.md"), b"").decode(errors="replace").split("## ")[1:]
         for document in re.findall(r"GUM_(?!reddit)\w+", section)
     }
     for (folder, name), data in wanted.items():
         if folder and (split := split_of.get(name.partition(".")[0])):
-            write_atomic(gold / "gum" / split / GUM_FOLDERS[folder] / name, data)
+            yield Path(split, GUM_FOLDERS[folder], name), data
 
 
-def _arrange_litbank(archive: Path, gold: Path) -> None:
+def _litbank(archive: Path) -> Files:
     """Coreference and events, and five books in the form that coreferee trains on."""
     for folder, name, data in _members(archive):
         books = LITBANK_WITH_BRAT if folder == "coref/brat" else LITBANK
         if folder in LITBANK_FOLDERS and name.partition("_")[0] in books:
-            write_atomic(gold / "litbank" / LITBANK_FOLDERS[folder] / name, data)
+            yield Path(LITBANK_FOLDERS[folder], name), data
+
+
+def _copa(archive: Path) -> Files:
+    return [(Path(name), data) for _, name, data in _members(archive) if name == "copa-dev.xml"]

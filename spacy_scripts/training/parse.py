@@ -15,12 +15,12 @@ from thinc.api import use_ops
 from tqdm import tqdm
 
 from ..atomic import write_atomic
-from ..errors import InputError
+from ..errors import InputError, PipelineError
 from ..formats.documents import Document, find_files, is_collection, read_documents
 from ..pipeline.host import load_host, use_gpu
 from ..pipeline.long_texts import cut_text
 from .attribute_cache import CachedMatcher
-from .shards import run_jobs, shard_name, write_manifest
+from .shards import check_output, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
 # The parser's memory grows with the length of a text, so books are parsed in parts.
@@ -47,6 +47,7 @@ def parse_corpus(
 ) -> int:
     """Parse every document into `output`, skipping finished shards. Returns the words."""
     files = find_files(corpus)
+    check_output(output, "parse")
     # A first pass finds bad input before hours are spent, and sizes the progress bar.
     words = sum(_count_words(batch) for batch in _batches(files, shard_words))
     if not words:
@@ -123,6 +124,11 @@ def _load_parser(model: str, gpu_id: int) -> Language:
     # NumPy's BLAS runs the encoder up to three times as fast as Thinc's default.
     with use_ops("numpy", use_blis=False) if gpu_id < 0 else nullcontext():
         nlp = load_host(model, exclude=["ner"])
+    probe = nlp("It rained.")
+    if not all(map(probe.has_annotation, ("TAG", "POS", "LEMMA", "DEP"))):
+        raise PipelineError(
+            f"The pipeline '{model}' does not tag, lemmatise and parse. Try en_core_web_sm."
+        )
     for _, component in nlp.pipeline:
         if isinstance(component, AttributeRuler):
             component.matcher = CachedMatcher(component)  # type: ignore[assignment]

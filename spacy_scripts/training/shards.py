@@ -51,16 +51,35 @@ def read_manifest(folder: Path, stage: str) -> dict[str, Any]:
     advice = f"Run `spacy-scripts {stage}` to its end first."
     if not path.is_file():
         raise InputError(f"{path}: no such file. {advice}")
+    match manifest := _load_manifest(path):
+        case {"version": int(version)} if version != FORMAT_VERSION:
+            raise InputError(f"{path}: unknown format {version}. Upgrade spacy-scripts.")
+        case {"stage": str(other)} if other != stage:
+            raise InputError(f"{path}: this is the output of `{other}`, not of `{stage}`.")
+        case {"stage": "parse", "version": int(), "shards": list(shards)} | {
+            "stage": str(),
+            "version": int(),
+            "shards": list(shards),
+            "events": {"train": int()},
+        } if shards and all(isinstance(name, str) for name in shards):
+            return manifest
+    raise InputError(f"{path}: the file is damaged. {advice}")
+
+
+def check_output(folder: Path, stage: str) -> None:
+    """Refuse to let `stage` overwrite the manifest of another."""
+    other = _load_manifest(folder / MANIFEST).get("stage", stage)
+    if other != stage:
+        raise InputError(f"{folder}: it holds the output of `{other}`. Give another folder.")
+
+
+def _load_manifest(path: Path) -> dict[str, Any]:
+    """The manifest's fields: none if it is absent or unreadable."""
     try:
-        manifest: dict[str, Any] = json.loads(read_text(path))
-        version, written_by, _ = (manifest[key] for key in ("version", "stage", "shards"))
-    except (json.JSONDecodeError, KeyError, TypeError):
-        raise InputError(f"{path}: the file is damaged. {advice}") from None
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path}: unknown format {version}. Upgrade spacy-scripts.")
-    if written_by != stage:
-        raise InputError(f"{path}: this is the output of `{written_by}`. {advice}")
-    return manifest
+        manifest = json.loads(read_text(path))
+    except ValueError:
+        return {}
+    return manifest if isinstance(manifest, dict) else {}
 
 
 def available_cores() -> int:

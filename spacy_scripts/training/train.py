@@ -11,14 +11,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST, train
-from spacy.util import load_config, registry, set_dot_to_object
+from spacy.util import registry
 
-from ..errors import InputError
-from ..pipeline.host import load_host, use_gpu
+from ..pipeline.host import check_host, load_host, use_gpu
+from .config import as_config_error, blame_config, limit_steps, read_config
 from .shards import read_manifest
-
-_EVALUATIONS = 5
-_MIN_STEPS = 50
 
 
 def train_pipeline(
@@ -34,29 +31,18 @@ def train_pipeline(
 
     Pipelines that are in `output` already are replaced only once training has ended.
     """
-    if not config_path.is_file():
-        raise InputError(f"{config_path}: no such file.")
-    events = read_manifest(stories, "extract")["events"]["train"]
-    config = load_config(config_path)
-    # Unlike spaCy's own overrides, these can replace a whole block.
-    for name, value in {"paths.stories": str(stories), **(overrides or {})}.items():
-        try:
-            set_dot_to_object(config, name, value)
-        except KeyError:
-            raise InputError(f"{config_path}: it has no setting '{name}'.") from None
-    if epochs is not None:
-        training = config["training"]
-        steps = max(epochs * events / training["batcher"]["size"], _MIN_STEPS)
-        if not 0 < training["max_steps"] <= steps:
-            training["eval_frequency"] = round(steps / _EVALUATIONS)
-            training["max_steps"] = training["eval_frequency"] * _EVALUATIONS
     use_gpu(gpu_id)
-    nlp = init_nlp(config, use_gpu=gpu_id)
+    with blame_config(config_path):
+        config = read_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
+        events = read_manifest(stories, "extract")["events"]["train"]
+        limit_steps(config, None if epochs is None else epochs * events)
+        nlp = init_nlp(config, use_gpu=gpu_id)
     unfinished = output / "unfinished"
     unfinished.mkdir(parents=True, exist_ok=True)
     train(nlp, unfinished, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)
     for name in (DIR_MODEL_BEST, DIR_MODEL_LAST):
         if (output / name).exists():
+            shutil.rmtree(unfinished / f"replaced-{name}", ignore_errors=True)
             (output / name).replace(unfinished / f"replaced-{name}")
         (unfinished / name).replace(output / name)
     shutil.rmtree(unfinished)
@@ -68,6 +54,9 @@ def add_host(host: str | None) -> Callable[[Language], Language]:
 
     Training needs no parser, but what it saves should work on text.
     """
+    if host:
+        with as_config_error():
+            check_host(host)
 
     @cache
     def assemble(trained: Language) -> Language:

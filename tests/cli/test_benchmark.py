@@ -1,0 +1,29 @@
+import json
+from functools import partial
+
+from spacy_scripts.evaluation import training_speed
+from spacy_scripts.evaluation.inference_speed import sample_texts
+
+from .commands import run, write_jsonl
+
+
+def test_inference_has_a_row_for_each_pipeline(tmp_path):
+    printed = run("benchmark", "--words", 1, "--repeats", 1, "--output", tmp_path / "speed.json")
+    [rows] = json.loads((tmp_path / "speed.json").read_text()).values()
+    names = ["en_core_web_sm", "en_core_web_sm + event_embedder"]
+    assert [row["pipeline"] for row in rows] == names
+    assert all(f"| {name} |" in printed for name in names) and "words a second" in printed
+
+
+def test_training_has_a_row_for_each_method(stories, monkeypatch):
+    small = partial(training_speed.parts.gru_encoder, 8, 8, 8, 8)
+    monkeypatch.setattr(training_speed.parts, "gru_encoder", lambda **sizes: small())
+    printed = run("benchmark", "--training", stories, "--seconds", 0.01)
+    for cell in ("triplets a second", "per-triplet loop", "batched by document"):
+        assert f"| {cell} |" in printed
+
+
+def test_the_timed_text_draws_on_each_file_in_turn(tmp_path):
+    write_jsonl(tmp_path / "a.jsonl", [{"text": "a one"}, {"text": "a two"}])
+    write_jsonl(tmp_path / "b.jsonl", [{"text": "b one"}])
+    assert sample_texts([tmp_path], 7) == ["a one", "b one", "a two", "a one"]

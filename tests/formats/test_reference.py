@@ -1,0 +1,41 @@
+"""docs/formats.md agrees with the code."""
+
+import re
+
+import pytest
+
+from spacy_scripts.annotations import export, store
+from spacy_scripts.formats import questions, stories
+from spacy_scripts.linguistics.coreference import resolver
+from spacy_scripts.linguistics.discourse import choices
+from spacy_scripts.models import checkpoint
+from spacy_scripts.training import shards
+
+from ..conftest import ROOT
+
+PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
+VERSIONS = {
+    "Parsed shards": shards.FORMAT_VERSION,
+    "Story folder and vocabulary": shards.FORMAT_VERSION,
+    "Stories": stories.FORMAT_VERSION,
+    "Questions": questions.FORMAT_VERSION,
+    "Predictions": questions.FORMAT_VERSION,
+    "Script weights": checkpoint.FORMAT_VERSION,
+    "Coreference weights": resolver.FORMAT_VERSION,
+    "Connective weights": choices.FORMAT_VERSION,
+    "Doc annotations": store.FORMAT_VERSION,
+    "Exported annotations": export.SCHEMA_VERSION,
+}
+
+
+def test_the_table_has_the_current_versions():
+    rows = re.findall(r"^\| \[?([\w ]+)\S* \| [^|]+ \| (\d+) \|", PAGE, re.MULTILINE)
+    assert {name: int(version) for name, version in rows} == VERSIONS
+
+
+@pytest.mark.parametrize(
+    ("block", "read"), [(0, stories.read_stories), (1, questions.read_questions)]
+)
+def test_the_examples_open(block, read, tmp_path):
+    (tmp_path / "a.jsonl").write_text(re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)[block])
+    assert len(list(read(tmp_path / "a.jsonl"))) == 2

@@ -9,7 +9,7 @@ from .errors import InputError
 def write_atomic(path: Path, content: bytes | str) -> None:
     """Replace `path` with `content` in one step, creating its folder if needed."""
     data = content.encode("utf-8") if isinstance(content, str) else content
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

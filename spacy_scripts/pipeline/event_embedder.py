@@ -144,7 +144,10 @@ class EventEmbedder(TrainablePipe):
         network = self.model.attrs["build"](counted)
         network.config = config
         if word_vectors:
-            copy_word_vectors(network, load_host(word_vectors).vocab)
+            vocab = load_host(word_vectors).vocab
+            if not vocab.vectors_length:
+                raise PipelineError(f"'{word_vectors}' has no word vectors. Try en_core_web_lg.")
+            copy_word_vectors(network, vocab)
         self._adopt(network)
 
     def update(

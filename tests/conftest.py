@@ -2,12 +2,18 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 import spacy_scripts
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# The tests' matrices are tiny, and on a busy machine threads mostly wait for each other.
+torch.set_num_threads(1)
+threadpool_limits(1)
 
 ROOT = Path(__file__).parent.parent
 

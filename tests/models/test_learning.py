@@ -38,7 +38,7 @@ def behaviour(model):
 
 @pytest.fixture(scope="module", params=PARTS)
 def nlp(request):
-    return train_toy(steps=60 if request.param == "default" else 120, **PARTS[request.param])
+    return train_toy(steps=150, **PARTS[request.param])
 
 
 def test_the_toy_scripts_are_learned(nlp):

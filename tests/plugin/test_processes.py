@@ -130,9 +130,10 @@ def customer(saved, wheel, tmp_path_factory):
 @pytest.fixture(scope="module")
 def expected(trained):
     ranked = trained.get_pipe("event_embedder").scripts.rank(STORY_TUPLES, CANDIDATES)
+    # The number of threads may change the order of a sum.
     return {
-        "vectors": trained(STORY)._.event_vectors.tolist(),
-        "scores": [score for _, score in ranked],
+        "vectors": [pytest.approx(v, abs=1e-4) for v in trained(STORY)._.event_vectors.tolist()],
+        "scores": pytest.approx([score for _, score in ranked], abs=1e-3),
     }
 
 
@@ -161,7 +162,7 @@ def test_a_docbin_is_read_without_a_pipeline(bystander, trained):
 
 
 def test_a_model_of_another_width_loads_without_its_corpus(customer, saved, expected):
-    assert len(expected["vectors"][0]) == 24
+    assert len(customer[str(saved)]["vectors"][0]) == 24
     assert customer[str(saved)] == expected
 
 

@@ -87,13 +87,18 @@ class Parse:
         return False
 
 
-def subtree_edges(parse: Parse) -> tuple[list[int], list[int]]:
-    """The first and the last token of each token's subtree. Use `parse.cached`."""
+def top_down(parse: Parse) -> list[int]:
+    """Every token, each after its head. Use `parse.cached`."""
     order = [i for i, head in enumerate(parse.heads) if head == i]
     for i in order:
-        order.extend(parse.children[i])
+        order += parse.children[i]
+    return order
+
+
+def subtree_edges(parse: Parse) -> tuple[list[int], list[int]]:
+    """The first and the last token of each token's subtree. Use `parse.cached`."""
     first, last = list(range(len(parse))), list(range(len(parse)))
-    for i in reversed(order):
+    for i in reversed(parse.cached(top_down)):
         head = parse.heads[i]
         if first[i] < first[head]:
             first[head] = first[i]

@@ -1,7 +1,7 @@
 """The words of the noun phrase around a head."""
 
 from ..annotations.records import Phrase
-from .parse import Parse
+from .parse import Parse, top_down
 
 _NO_WORD = frozenset({"PUNCT", "SPACE"})
 _LEADS_ON = _NO_WORD | {"ADP", "CCONJ", "DET", "PART", "SCONJ"}
@@ -13,14 +13,14 @@ _CLAUSAL = frozenset(
 )
 
 
-def noun_phrase(parse: Parse, head: int, *, coordination: bool = True) -> Phrase:
+def noun_phrase(parse: Parse, head: int) -> Phrase:
     """The phrase of `head`: "the night nurse" in "the night nurse who found it".
 
     It stops before a clause of its own, an aside or a blank line, and has a word at each
-    edge. With `coordination=False` it leaves out the conjuncts that follow `head`.
+    edge.
     """
-    starts, ends, own_ends = parse.cached(_phrase_edges)
-    return Phrase(starts[head], ends[head] if coordination else own_ends[head], head)
+    starts, ends = parse.cached(_phrase_edges)
+    return Phrase(starts[head], ends[head], head)
 
 
 def close_quotes(parse: Parse, phrase: Phrase) -> Phrase:
@@ -49,20 +49,11 @@ def shorten(parse: Parse, phrase: Phrase, max_length: int) -> Phrase:
     return Phrase(start, end, head)
 
 
-def top_down(parse: Parse) -> list[int]:
-    """Every token, each after its head. Use `parse.cached`."""
-    order = [i for i, head in enumerate(parse.heads) if head == i]
-    for i in order:
-        order += parse.children[i]
-    return order
-
-
-def _phrase_edges(parse: Parse) -> tuple[list[int], list[int], list[int]]:
-    """Each token's phrase: its start, its end, and its end without later conjuncts."""
+def _phrase_edges(parse: Parse) -> tuple[list[int], list[int]]:
+    """The start and the end of each token's phrase."""
     children, deps, pos, blocks = parse.children, parse.deps, parse.pos, parse.blocks
     starts = list(range(len(parse)))
     ends = list(range(1, len(parse) + 1))
-    own_ends = ends.copy()
     # A phrase that stopped early also stops every phrase that it is part of.
     cut_left: set[int] = set()
     cut_right: set[int] = set()
@@ -77,22 +68,18 @@ def _phrase_edges(parse: Parse) -> tuple[list[int], list[int], list[int]]:
             if child in cut_left:
                 cut_left.add(head)
                 break
-        coordinated = False
         for child in children[head]:
             if child < head:
                 continue
             if blocks[child] != blocks[head] or _stands_apart(parse, child, starts[child]):
                 cut_right.add(head)
                 break
-            coordinated = coordinated or deps[child] in ("cc", "conj")
             if pos[child] not in _NO_WORD and deps[child] not in ("cc", "case"):
                 ends[head] = ends[child]
-                if not coordinated:
-                    own_ends[head] = ends[child]
             if child in cut_right:
                 cut_right.add(head)
                 break
-    return starts, ends, own_ends
+    return starts, ends
 
 
 def _stands_apart(parse: Parse, child: int, start: int) -> bool:

@@ -30,7 +30,7 @@ from ..scoring.answers import answer_choice
 from ..scoring.cloze import cloze_questions
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
-from .host import load_host
+from .host import load_word_vectors
 from .layers import fill_layers, prepare_pipeline
 
 DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))["event_embedder"]
@@ -144,10 +144,7 @@ class EventEmbedder(TrainablePipe):
         network = self.model.attrs["build"](counted)
         network.config = config
         if word_vectors:
-            vocab = load_host(word_vectors).vocab
-            if not vocab.vectors_length:
-                raise PipelineError(f"'{word_vectors}' has no word vectors. Try en_core_web_lg.")
-            copy_word_vectors(network, vocab)
+            copy_word_vectors(network, load_word_vectors(word_vectors))
         self._adopt(network)
 
     def update(

@@ -6,6 +6,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 from spacy.util import is_package
+from spacy.vocab import Vocab
 
 from ..errors import PipelineError, ScriptsError
 
@@ -32,6 +33,14 @@ def load_host(name: str, exclude: Sequence[str] = ()) -> Language:
             f"Cannot load the spaCy pipeline '{name}': {cause}\nIf it has parts of your own, "
             "pass their file with --code. If it is damaged, restore or reinstall it."
         ) from error
+
+
+def load_word_vectors(name: str) -> Vocab:
+    """The vocabulary of a pipeline that has word vectors."""
+    vocab = load_host(name).vocab
+    if not vocab.vectors_length:
+        raise PipelineError(f"'{name}' has no word vectors. Try en_core_web_lg.")
+    return vocab
 
 
 def use_gpu(gpu_id: int) -> None:

@@ -27,7 +27,7 @@ _SHORTLIST = 300
 _MAX_CAST = 4
 _THING = "it"
 _CASES = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_FORMS = {SUBJECT: {him: he for he, him in _CASES.items()}, OBJECT: _CASES}
+_SUBJECT_FORMS = {him: he for he, him in _CASES.items()}
 _VAGUE = frozenset(
     "that which who whom what whose this these those there one all some "
     "his its my our their".split()
@@ -94,7 +94,7 @@ class Predictor:
         seen_in: dict[str, tuple[EventTuple, int]] = {}
         for event, slot in product(reversed(story), (SUBJECT, OBJECT)):
             if (mention := event[slot]) is not None:
-                mention = _FORMS[SUBJECT].get(mention, mention)
+                mention = _SUBJECT_FORMS.get(mention, mention)
                 counts[mention] += 1
                 seen_in.setdefault(mention, (event, slot))
         ranked = [mention for mention, _ in counts.most_common(2 * _MAX_CAST)]
@@ -103,7 +103,7 @@ class Predictor:
         people = people[:_MAX_CAST] if ranked else ["someone"]
         return {
             (PARTICIPANT, SUBJECT): people,
-            (PARTICIPANT, OBJECT): [_FORMS[OBJECT].get(person, person) for person in people],
+            (PARTICIPANT, OBJECT): [_CASES.get(person, person) for person in people],
             (_THING, SUBJECT): [t for t in things if not people or seen_in[t][1] == SUBJECT],
             (_THING, OBJECT): things,
         }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..annotations.records import DiscourseRecord, Ranges
 from ..linguistics.discourse.clauses import is_word
 from ..linguistics.discourse.senses import level_two
-from ..linguistics.parse import Parse
+from ..linguistics.parse import Parse, top_down
 from .intervals import Estimate, bootstrap
 
 _OVERLAP = 0.7
@@ -151,9 +151,7 @@ def _tokens(ranges: Ranges) -> list[int]:
 
 def _depths(parse: Parse) -> list[int]:
     depths = [0] * len(parse)
-    order = [i for i, head in enumerate(parse.heads) if head == i]
-    for i in order:
+    for i in parse.cached(top_down):
         for child in parse.children[i]:
             depths[child] = depths[i] + 1
-            order.append(child)
     return depths

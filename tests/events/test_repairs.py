@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_scripts.linguistics.events.inflection import base_form
 from spacy_scripts.linguistics.events.repairs import repair
-from spacy_scripts.linguistics.parse import Parse
-from spacy_scripts.linguistics.phrases import top_down
+from spacy_scripts.linguistics.parse import Parse, top_down
 
 from ..trees import tree
 from .reading import events, tuples

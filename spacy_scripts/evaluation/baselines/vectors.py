@@ -16,7 +16,7 @@ from ...annotations.story import Story
 from ...errors import PipelineError
 from ...models.transformer import PooledTransformer
 from ...models.vocabulary import event_words, headword
-from ...pipeline.host import load_host
+from ...pipeline.host import load_word_vectors
 from ...reasoning.scorer import Events, Scorer, cosines
 from ...training.shards import available_cores
 from ..precomputed import EventTable
@@ -38,9 +38,7 @@ class SummedVectors(_Cosine):
     """The sum of an event's word vectors, from a spaCy pipeline that has them."""
 
     def __init__(self, pipeline: str) -> None:
-        self._vocab = load_host(pipeline).vocab
-        if not self._vocab.vectors_length:
-            raise PipelineError(f"'{pipeline}' has no word vectors. Try en_core_web_lg.")
+        self._vocab = load_word_vectors(pipeline)
 
     def _embed(self, story: Events, events: Events) -> np.ndarray:
         get = self._vocab.get_vector

@@ -3,8 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from ..parse import Parse
-from ..phrases import top_down
+from ..parse import Parse, top_down
 from ..quotes import Quote, find_quotes
 from .times import is_time
 

@@ -17,7 +17,7 @@ def annotate(
     code: Code = None,
 ) -> None:
     """Print each document's events, chains and relations as a line of JSON."""
-    from ..annotations.export import to_dict
+    from ..formats.annotated import to_record
     from ..formats.documents import find_files, read_documents
     from ..pipeline.assemble import load_pipeline
     from ..pipeline.long_texts import annotate_text
@@ -31,4 +31,4 @@ def annotate(
         if readable:
             print(f"# {document.id}\n\n{list_annotations(doc)}\n", flush=True)
         else:
-            print(json.dumps({"id": document.id, **to_dict(doc, vectors=vectors)}), flush=True)
+            print(json.dumps(to_record(doc, document.id, document.meta, vectors)), flush=True)

@@ -1,9 +1,10 @@
 """Turn the files and folders that a user names into documents."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from .text import content_suffix, read_jsonl, read_text
@@ -21,6 +22,7 @@ class Document:
     text: str
     source: str
     work: str
+    meta: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -54,7 +56,8 @@ def read_documents(path: Path) -> Iterator[Document]:
     """Yield the documents of one file."""
     folder = path.resolve().parent.name
     if not is_collection(path):
-        yield _document(str(path), read_text(path), folder, f"{folder}/{path.name}")
+        work = f"{folder}/{path.name}"
+        yield _document(str(path), read_text(path), folder, work, meta={"file": str(path)})
         return
     for number, record in read_jsonl(path):
         fields = {key.strip().lower(): value for key, value in record.items()}
@@ -65,9 +68,22 @@ def read_documents(path: Path) -> Iterator[Document]:
         if work is None:
             work = f"{folder}/{path.name}:{number}" if id_ is None else id_
         id_ = f"{path}:{number}" if id_ is None else id_
-        yield _document(id_, text, fields.get("source") or folder, work)
+        meta = {k: v for k, v in record.items() if k.strip().lower() not in ("id", "text")}
+        meta.setdefault("file", str(path))
+        yield _document(id_, text, fields.get("source") or folder, work, meta=meta)
 
 
-def _document(*fields: object) -> Document:
+def read_inputs(
+    paths: Iterable[Path],
+    *,
+    text_column: str | None = None,
+    on_error: Callable[[InputError], None] | None = None,
+) -> Iterator[Document]:
+    """Yield the documents of the named files and folders."""
+    for path in find_files(paths):
+        yield from read_documents(path)
+
+
+def _document(*fields: object, meta: dict[str, Any]) -> Document:
     """JSON escapes and file names can hold half a character, which spaCy cannot store."""
-    return Document(*(_LONE_SURROGATE.sub("\ufffd", str(field)) for field in fields))
+    return Document(*(_LONE_SURROGATE.sub("\ufffd", str(field)) for field in fields), meta)  # type: ignore

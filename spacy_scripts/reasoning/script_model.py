@@ -1,7 +1,6 @@
 """Ask a trained model what happens next, and why."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -34,6 +33,7 @@ class ScriptModel:
     def __init__(self, network: ScriptNetwork) -> None:
         self._network = network
         self._scorer = NetworkScorer(network)
+        self._predictor = Predictor(network)
 
     def embed(self, events: Iterable[EventLike]) -> NDArray[np.float32]:
         """One vector for each event, as the rows of an array."""
@@ -65,10 +65,23 @@ class ScriptModel:
         k: int = 5,
     ) -> list[tuple[EventTuple, float]]:
         """The `k` best tails among all known events, cast with the story's participants."""
+        return self.predict_many([story], [relation], k)[0][Relation(relation)]
+
+    def predict_many(
+        self,
+        stories: Iterable[Iterable[EventLike]],
+        relations: Iterable[Relation | str] = (Relation.COREF_NEXT,),
+        k: int = 5,
+    ) -> list[dict[Relation, list[tuple[EventTuple, float]]]]:
+        """`predict` for each story and relation, several times faster than one by one."""
         if not isinstance(k, int | np.integer) or k < 0:
             raise ScriptsError(f"`k` must be a whole number, 0 or more, but it is {k!r}.")
-        named = [e.resolved() if isinstance(e, Event) else e for e in _listed(story)]
-        return self._predictor(_story(named), Relation(relation), k)
+        named = [
+            _story([e.resolved() if isinstance(e, Event) else e for e in _listed(story)])
+            for story in _listed(stories)
+        ]
+        wanted = [relations] if isinstance(relations, str) else relations
+        return self._predictor(named, [Relation(relation) for relation in wanted], k)
 
     def relation(self, head: EventLike, tail: EventLike) -> dict[Relation, float]:
         """The probability of each discourse relation, likeliest first.
@@ -92,10 +105,6 @@ class ScriptModel:
         steps = [[_tuple(start)], *map(_tuples, given), *([] if end is None else [[_tuple(end)]])]
         path = viterbi(transition_scores(self._scorer, steps)) if given else []
         return [step[choice] for step, choice in zip(given, path, strict=False)]
-
-    @cached_property
-    def _predictor(self) -> Predictor:
-        return Predictor(self._network)
 
 
 def load(path: str | Path | None = None) -> ScriptModel:

@@ -1,0 +1,82 @@
+"""`spacy-scripts view`"""
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..atomic import write_atomic
+from ..errors import InputError
+from .common import DEFAULT_HOST, Code, Host, check_file, import_code
+from .inputs import Inputs, TextColumn
+
+
+def view(
+    files: Inputs,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", callback=check_file, help="The HTML file to write.")
+    ],
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN=TEXT",
+            help="Only documents whose column contains this text. May be repeated.",
+        ),
+    ] = None,
+    join: Annotated[
+        bool, typer.Option("--join", help="Read the documents as the chapters of one text.")
+    ] = False,
+    title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most documents on the page.")] = 200,
+    max_expected: Annotated[
+        int, typer.Option(min=0, help="The most events that get the model's expectations.")
+    ] = 5000,
+    text_column: TextColumn = None,
+    model: Host = DEFAULT_HOST,
+    code: Code = None,
+) -> None:
+    """Write a page on which to explore a text's events, characters and relations."""
+    from tqdm import tqdm
+
+    from ..formats.documents import find_files, read_inputs
+    from ..pipeline.assemble import load_pipeline
+    from ..pipeline.long_texts import annotate_text
+    from ..pipeline.scripts import script_model
+    from ..visualize.page import PageBuilder
+    from ..visualize.selection import common_title, matching, sectioned
+
+    if output.exists() and any(f.exists() and output.samefile(f) for f in find_files(files)):
+        raise InputError(f"{output}: this is an input. Give --output another name.")
+    errors: list[InputError] = []
+
+    def skip(error: InputError) -> None:
+        errors.append(error)
+        print(f"Error: {error}", file=sys.stderr)
+
+    found = matching(read_inputs(files, text_column=text_column, on_error=skip), where or [])
+    documents = list(islice((d for d in found if d.text.strip()), limit + 1))
+    if not documents:
+        if errors:
+            raise typer.Exit(1)
+        cause = (
+            f"no document matches --where {' and '.join(where)}" if where else "there is no text"
+        )
+        raise InputError(f"{', '.join(map(str, files))}: {cause}.")
+    note = ""
+    if len(documents) > limit:
+        documents.pop()
+        note = f"Only the first {limit:,} documents are shown. Raise --limit, or use --where."
+        print(note, file=sys.stderr)
+
+    import_code(code)
+    nlp = load_pipeline(model)
+    builder = PageBuilder(script_model(nlp), max_expected, progress=True)
+    texts = sectioned(documents, join)
+    for text, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):
+        builder.add(annotate_text(nlp, text), sections)
+    write_atomic(output, builder.build(title or common_title(documents), note))
+    print(f"Wrote {output}", file=sys.stderr)
+    if errors:
+        raise typer.Exit(1)

@@ -1,0 +1,11 @@
+"""Find the script model in a pipeline."""
+
+from spacy.language import Language
+
+from ..reasoning.script_model import ScriptModel
+from .event_embedder import EventEmbedder
+
+
+def script_model(nlp: Language) -> ScriptModel:
+    """The model of the embedder, whatever its name, in a pipeline from `load_pipeline`."""
+    return next(pipe.scripts for _, pipe in nlp.components if isinstance(pipe, EventEmbedder))

@@ -1,0 +1,51 @@
+"""Choose the documents of a page, and name them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from ..errors import InputError
+from ..formats.documents import Document
+from .content import Sections
+
+
+def matching(documents: Iterable[Document], conditions: Sequence[str]) -> Iterator[Document]:
+    """The documents that meet each "COLUMN=TEXT": the column has the text, in any case."""
+    wanted = []
+    for condition in conditions:
+        column, equals, text = condition.partition("=")
+        if not (column.strip() and equals):
+            raise InputError(f'--where takes COLUMN=TEXT, as in title=Emma, not "{condition}".')
+        wanted.append((column.strip().casefold(), text.casefold()))
+    return (
+        document
+        for document in documents
+        if all(text in _column(document, column).casefold() for column, text in wanted)
+    )
+
+
+def common_title(documents: Sequence[Document]) -> str:
+    """The title that the documents share, else their file's name, else their number."""
+    titles = {_column(document, "title") for document in documents}
+    files = {Path(_column(document, "file")).name for document in documents}
+    shared = [found.pop() for found in (titles, files) if len(found) == 1]
+    return next((name for name in shared if name), f"{len(documents):,} documents")
+
+
+def sectioned(documents: Sequence[Document], join: bool) -> list[tuple[str, Sections]]:
+    """Each text with its named sections. `join` makes the documents sections of one text."""
+    titles = [_column(document, "title") for document in documents]
+    uses = Counter(titles)
+    names = [t if t and uses[t] == 1 else d.id for t, d in zip(titles, documents, strict=True)]
+    if not join:
+        return [(d.text, [(0, name)]) for d, name in zip(documents, names, strict=True)]
+    texts = [f"{document.text.strip()}\n\n" for document in documents]
+    starts = accumulate(map(len, texts), initial=0)
+    return [("".join(texts), list(zip(starts, names, strict=False)))]
+
+
+def _column(document: Document, name: str) -> str:
+    columns = {key.strip().casefold(): value for key, value in document.meta.items()}
+    value = ({"id": document.id, "text": document.text} | columns).get(name)
+    return "" if value is None else str(value)

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from spacy_scripts.pipeline import assemble
+
+from ..cli.commands import call, fail, run, write_jsonl
+from .pages import data_of, words_at
+
+CHAPTERS = [
+    {"id": "a1", "Title": "The Bike", "text": "Mina sold her bike 🚲. She wept."},
+    {"id": "a2", "Title": "The Bike", "text": "Mina bought a horse. She smiled."},
+    {"id": "b1", "Title": "The Fence", "text": "Tomas mended his fence. He slept."},
+]
+
+
+@pytest.fixture(autouse=True)
+def _loaded_once(nlp, monkeypatch):
+    monkeypatch.setattr(assemble, "load_pipeline", lambda name: nlp)
+
+
+@pytest.fixture
+def books(tmp_path):
+    return write_jsonl(tmp_path / "books.jsonl", CHAPTERS)
+
+
+def view(source, *options):
+    output = source.parent / "out" / "page.html"
+    assert run("view", source, "--output", output, *options) == ""
+    return output.read_text("utf-8")
+
+
+def test_view_offers_each_document_by_name(books):
+    page = view(books)
+    assert "<title>books.jsonl</title>" in page
+    assert [d["pages"][0]["name"] for d in data_of(page)] == ["a1", "a2", "The Fence"]
+    assert all(len(e["expected"]) == 3 for d in data_of(page) for e in d["events"])
+
+
+def test_view_joins_the_chapters_of_one_book(books):
+    page = view(books, "--where", "title=bike", "--join")
+    (book,) = data_of(page)
+    assert "<title>The Bike</title>" in page
+    chapters = [words_at(book, part["range"]).strip() for part in book["pages"]]
+    assert chapters == [chapter["text"] for chapter in CHAPTERS[:2]]
+    assert (book["characters"][0]["name"], book["characters"][0]["events"]) == (
+        "Mina",
+        [0, 1, 2, 3],
+    )
+
+
+def test_view_says_when_it_leaves_documents_out(books):
+    assert "Only the first" not in view(books, "--limit", 3)
+    page = view(books, "--limit", 2)
+    assert len(data_of(page)) == 2 and "Only the first 2 documents" in page
+
+
+def test_view_reports_a_bad_record_and_shows_the_rest(books, tmp_path):
+    books.write_text(books.read_text() + "{broken\n" + json.dumps({"text": "It rained."}) + "\n")
+    status, _, err = call("view", books, "-o", tmp_path / "page.html")
+    assert status == 1 and "books.jsonl, line 4" in err
+    assert len(data_of((tmp_path / "page.html").read_text("utf-8"))) == 4
+
+
+def test_view_refuses_bad_input_and_loses_nothing(books, tmp_path):
+    page, empty, before = tmp_path / "page.html", tmp_path / "empty.txt", books.read_bytes()
+    page.write_text("kept")
+    empty.write_text(" \n")
+    assert "absent.txt" in fail("view", tmp_path / "absent.txt", "-o", page)
+    assert "empty.txt" in fail("view", empty, "-o", page)
+    assert "no document matches" in fail("view", books, "-o", page, "--where", "title=emma")
+    assert "COLUMN=TEXT" in fail("view", books, "-o", page, "--where", "emma")
+    assert "is an input" in fail("view", books, "-o", books)
+    assert "it is a folder" in fail("view", books, "-o", tmp_path)
+    assert page.read_text() == "kept" and books.read_bytes() == before
+
+
+def test_predict_prints_the_models_answer(model):
+    lines = run("predict", "Jim shot John.", "--relation", "result", "-k", 2).splitlines()
+    assert lines[:4] == ["story", "  (shoot, jim, john)", "", "result"]
+    predicted = model.predict([("shoot", "jim", "john")], "result", k=2)
+    assert len(lines[4:]) == 2
+    for line, ((predicate, *_), score) in zip(lines[4:], predicted):
+        assert f"{score:.2f}  ({predicate}, " in line
+
+
+def test_predict_gives_json_for_three_relations():
+    answer = json.loads(run("predict", "Mina lost her job. She wept.", "--json", "--top", 1))
+    assert answer["story"] == [["lose", "mina", "her job"], ["weep", "mina", None]]
+    assert [p["relation"] for p in answer["predictions"]] == ["reason", "result", "coref_next"]
+    assert all("mina" in p["event"] for p in answer["predictions"])
+
+
+def test_predict_explains_bad_input():
+    assert "Use one of: next" in fail("predict", "Jim shot John.", "--relation", "why")
+    for text in ("", "story.txt"):
+        assert "no event" in fail("predict", text)

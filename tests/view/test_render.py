@@ -1,0 +1,104 @@
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_scripts import ScriptsError
+from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
+from spacy_scripts.pipeline.entity_chains import EntityChains
+from spacy_scripts.pipeline.event_extractor import EventExtractor
+from spacy_scripts.visualize import content
+from spacy_scripts.visualize.page import render
+
+from .pages import data_of, words_at
+
+TEXT = "Mina sold her bike because she was poor. She blamed herself."
+
+
+def shown(doc, **options):
+    (document,) = data_of(render(doc, **{"max_expected": 0} | options))
+    return document
+
+
+def explicit(document):
+    return [relation for relation in document["relations"] if relation["kind"] == "explicit"]
+
+
+def test_a_page_is_a_string_that_a_notebook_frames(nlp):
+    page = render(nlp(TEXT), title="Mina & <co>", max_expected=0)
+    assert isinstance(page, str) and page.startswith("<!doctype html>")
+    assert "<title>Mina &amp; &lt;co&gt;</title>" in page
+    assert page._repr_html_().startswith("<iframe ") and len(repr(page)) < 80
+
+
+def test_expectations_are_the_models_with_names_in_their_case(nlp, model):
+    doc = nlp(TEXT)
+    event = shown(doc, model=model, max_expected=9)["events"][1]
+    assert event["words"] == ["Mina", "poor", None]
+    for guesses, relation in zip(event["expected"], ["reason", "result", "coref_next"]):
+        predicted = model.predict([doc._.events[1]], relation, k=3)
+        assert [words[1] for words in guesses] == [found[0] for found, _ in predicted]
+        assert len(guesses) == 3 and all("Mina" in words for words in guesses)
+
+
+def test_the_characters_events_get_expectations_first(nlp, model):
+    docs = [nlp(f"The bell rang. {TEXT}"), nlp(TEXT)]
+    first, second = data_of(render(iter(docs), model=model, max_expected=2))
+    assert ["expected" in event for event in first["events"]] == [False, True, True, False]
+    assert not any("expected" in event for event in second["events"])
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "anchors", "signal"),
+    [
+        ("Because she was hungry, she ate.", "reason", ["ate", "hungry"], "Because"),
+        ("He slept after he ate.", "then", ["ate", "slept"], "after"),
+        ("The ferry sank because of the storm.", "reason", ["sank", "storm"], "because of"),
+    ],
+)
+def test_an_arrow_goes_from_head_to_tail(nlp, text, label, anchors, signal):
+    document = shown(nlp(f"We cheered 🎉🎉. {text}"))
+    (relation,) = explicit(document)
+    assert relation["label"] == label
+    assert [words_at(document, span) for span in relation["anchors"]] == anchors
+    assert [words_at(document, span) for span in relation["signal"]] == [signal]
+
+
+def test_a_long_text_is_cut_into_pages_that_cover_it(nlp, monkeypatch):
+    monkeypatch.setattr(content, "_PAGE_CHARACTERS", 100)
+    document = shown(nlp(f"{TEXT} 🚲\n\n" * 3))
+    assert [page["name"] for page in document["pages"]] == [f"Story ({n} of 3)" for n in (1, 2, 3)]
+    assert {words_at(document, page["range"]) for page in document["pages"]} == {f"{TEXT} 🚲\n\n"}
+
+
+@pytest.mark.parametrize(
+    ("step", "present", "missing"),
+    [
+        (EntityChains, ["characters"], ["event_extractor", "discourse_annotator"]),
+        (EventExtractor, ["events", "characters"], ["discourse_annotator"]),
+        (DiscourseAnnotator, ["relations"], ["event_extractor"]),
+    ],
+)
+def test_a_doc_shows_the_layers_that_it_has(host, step, present, missing):
+    doc = step()(host(TEXT))
+    layers = list(doc.user_data)
+    document = shown(doc)
+    assert [key for key in ("events", "characters", "relations") if document[key]] == present
+    assert document["missing"] == missing and list(doc.user_data) == layers
+
+
+def test_stale_layers_are_left_out_and_stored_ones_are_shown(nlp):
+    doc = nlp(TEXT)
+    (stored,) = DocBin(docs=[doc], store_user_data=True).get_docs(nlp.vocab)
+    assert shown(stored) == shown(doc)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:4])
+    assert shown(doc)["events"] == [] and "event_extractor" in shown(doc)["missing"]
+
+
+def test_what_is_no_doc_is_refused():
+    doc = spacy.blank("en")(TEXT)
+    for bad in (TEXT, None, [], doc[:2], [doc, TEXT]):
+        with pytest.raises(ScriptsError, match="takes a Doc"):
+            render(bad)
+    with pytest.raises(ScriptsError, match="max_expected"):
+        render(doc, max_expected=-1)

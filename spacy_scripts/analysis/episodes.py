@@ -1,0 +1,186 @@
+"""From annotated records to episodes, with the words that describe and quote them."""
+
+import json
+import re
+import tempfile
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, Any, NamedTuple
+
+from spacy.lang.en.stop_words import STOP_WORDS
+from tqdm import tqdm
+
+from ..annotations.labels import Modality, Relation
+from ..annotations.story import OBJECT, SUBJECT, Story
+from ..errors import InputError
+from ..models.vocabulary import headword
+from ..reasoning.induction.episodes import Action, Episode, Occurrence, Tense, story_episodes
+
+Record = Mapping[str, Any]
+
+_SLOTS = {"subject": SUBJECT, "object": OBJECT}
+_REACH = 240
+# How the words up to a trigger end if it is earlier than the rest: "had left", "for leaving".
+_ADVERBS = r"(?:n['’]t)?(?:\s+(?:not|never|since|also|already|just|been|\w+ly))*\s+"
+_GERUND = r"(?:being\s+\w+|\w+ing)"
+_EARLIER = re.compile(
+    rf"\b(?:(?:had|having){_ADVERBS}\w+|(?:after|by|for|of|to|with){_ADVERBS}{_GERUND})$"
+)
+_TENSE_REACH = 50
+
+_progress = partial(tqdm, disable=None, leave=False, delay=1)
+
+
+class Quote(NamedTuple):
+    """The words around an event, where they start in the text, and its trigger within them.
+
+    A record without its text gives only the event's own words, and no `start`.
+    """
+
+    text: str
+    start: int | None
+    trigger_start: int
+    trigger_end: int
+
+
+class Source(NamedTuple):
+    """Where an episode is from. `quotes` and `details` have an item for each occurrence.
+
+    `descriptions` are the protagonist's name and the nouns for it. A detail is another
+    participant, as in "by police".
+    """
+
+    document: str
+    title: str | None
+    protagonist: str
+    descriptions: Sequence[str]
+    quotes: Sequence[Quote]
+    details: Sequence[Sequence[str]]
+
+
+class EpisodeFile:
+    """The episodes of some records, kept in a temporary file so that they can be read again."""
+
+    def __init__(self, records: Iterable[Record], file: IO[str]) -> None:
+        self._file = file
+        self.documents = self.episodes = 0
+        for record in _progress(records, desc="reading", unit=" documents"):
+            try:
+                lines = [f"{json.dumps(e)}\t{json.dumps(s)}\n" for e, s in record_episodes(record)]
+            except (AttributeError, LookupError, TypeError, ValueError) as error:
+                raise InputError(
+                    f"The annotations of {record['id']} are damaged ({error!r}). "
+                    "Run `spacy-scripts annotate` again."
+                ) from error
+            file.writelines(lines)
+            self.documents += 1
+            self.episodes += len(lines)
+
+    def __iter__(self) -> Iterator[Episode]:
+        return (_episode(episode) for episode, _ in self._lines())
+
+    def with_sources(self) -> Iterator[tuple[Episode, Source]]:
+        """Each episode beside its source."""
+        for episode, line in self._lines():
+            source = Source(*json.loads(line))
+            yield _episode(episode), source._replace(quotes=[Quote(*q) for q in source.quotes])
+
+    def _lines(self) -> Iterator[list[str]]:
+        self._file.seek(0)
+        lines = _progress(self._file, desc="inducing", unit=" chains", total=self.episodes)
+        return (line.split("\t") for line in lines)
+
+
+@contextmanager
+def read_episodes(records: Iterable[Record]) -> Iterator[EpisodeFile]:
+    """Read the records once. Their episodes last until the block ends."""
+    with tempfile.TemporaryFile("w+", encoding="ascii") as file:
+        yield EpisodeFile(records, file)
+
+
+def record_episodes(record: Record) -> Iterator[tuple[Episode, Source]]:
+    """The episodes of one document."""
+    events, chains = record["events"], record["chains"]
+    story = Story(
+        events=[event["tuple"] for event in events],
+        chains=[
+            [(i, _SLOTS[role]) for i, role in zip(chain["events"], chain["roles"], strict=True)]
+            for chain in chains
+        ],
+        links=[
+            (link["head"], link["tail"], Relation(link["relation"]))
+            for link in record["relations"]
+            if link["kind"] == "explicit"
+        ],
+    )
+    tenses = [_tense(event, record.get("text") or "") for event in events]
+    title = (record.get("meta") or {}).get("title")
+    descriptions = [_descriptions(record["entities"][chain["protagonist"]]) for chain in chains]
+    for number, episode in story_episodes(story, tenses):
+        told = [(events[o.event], o.action.role) for o in episode.occurrences]
+        source = Source(
+            document=record["id"],
+            title=title if isinstance(title, str) else None,
+            protagonist=chains[number]["name"],
+            descriptions=descriptions[number],
+            quotes=[_quote(event, record) for event, _ in told],
+            details=[_details(event, role) for event, role in told],
+        )
+        yield episode, source
+
+
+def _episode(line: str) -> Episode:
+    occurrences, stated, joined = json.loads(line)
+    return Episode(
+        [Occurrence(Action(*a), i, tense) for a, i, tense in occurrences], stated, joined
+    )
+
+
+def _tense(event: Record, text: str) -> Tense:
+    if event["modality"] == Modality.HYPOTHETICAL:
+        return Tense.LATER
+    start, end = event["trigger"]["start"], event["trigger"]["end"]
+    words = text[max(start - _TENSE_REACH, 0) : end].lower()
+    return Tense.EARLIER if _EARLIER.search(words) else Tense.PLAIN
+
+
+def _descriptions(entity: Record) -> list[str]:
+    found = {noun for mention in entity["mentions"] if (noun := _noun(mention["text"]))}
+    head = headword(entity["name"])
+    if head[0].isupper() and head.lower() not in STOP_WORDS and head.lower() not in found:
+        found.add(entity["name"])
+    return sorted(found)
+
+
+def _noun(phrase: str) -> str | None:
+    """A phrase's head, unless it is a name, a number or a function word."""
+    head = headword(re.sub(r"['’]s?$", "", phrase))
+    return head if head.isalpha() and head.islower() and head not in STOP_WORDS else None
+
+
+def _details(event: Record, own_role: str) -> list[str]:
+    words = {"subject": "by", "object": "", "attribute": "as", "recipient": "to"}
+    return [
+        f"{words.get(role, role.replace('_', ' '))} {noun}".lstrip()
+        for argument in event["arguments"]
+        if (role := argument["role"]) not in (own_role, "time")
+        and (noun := _noun(argument["span"]["text"]))
+    ]
+
+
+def _quote(event: Record, record: Record) -> Quote:
+    start, end = event["trigger"]["start"], event["trigger"]["end"]
+    text, sentences = record.get("text"), record.get("sentences")
+    if not text or not sentences:
+        subject, object_ = ((event[role] or {}).get("text", "") for role in _SLOTS)
+        before, verb = f"{subject} ".lstrip(), event["predicate"].replace("_", " ")
+        return Quote(f"{before}{verb} {object_}".rstrip(), None, len(before), len(before + verb))
+    first, last = sentences[max(bisect_right(sentences, start, key=lambda s: s[0]) - 1, 0)]
+    if last - first > 2 * _REACH:  # keep to whole words near the trigger
+        if start - first > _REACH:
+            first = text.find(" ", start - _REACH, start) + 1 or start
+        if last - end > _REACH:
+            last = max(text.rfind(" ", end, end + _REACH), end)
+    return Quote(text[first:last], first, start - first, end - first)

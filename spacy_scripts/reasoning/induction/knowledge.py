@@ -1,0 +1,55 @@
+"""What the bundled script model believes of actions, before the corpus is consulted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...annotations.labels import Relation
+from ...annotations.records import EventTuple
+from ...models.checkpoint import BUNDLED, read_network
+from ..scorer import NetworkScorer, cosines
+from ..script_model import ScriptModel
+from .counts import Matrix
+from .episodes import Action
+
+# A corpus may be all about one thing, so "usual" is judged on the model's own common predicates.
+_BACKGROUND = 300
+
+
+class Knowledge:
+    """Square tables over any list of actions."""
+
+    def __init__(self) -> None:
+        network = read_network(BUNDLED)
+        self._model, self._scorer = ScriptModel(network), NetworkScorer(network)
+        predicates = network.vocabulary.predicates[:_BACKGROUND]
+        self._usual = {
+            role: _events([Action(predicate, role) for predicate in predicates])
+            for role in ("subject", "object")
+        }
+
+    def similarity(self, actions: Sequence[Action]) -> Matrix:
+        """The cosines of their vectors, less what all actions of a role have in common."""
+        centres = {role: self._model.embed(usual).mean(0) for role, usual in self._usual.items()}
+        vectors = self._model.embed(_events(actions)) - [centres[a.role] for a in actions]
+        return cosines(vectors, vectors)
+
+    def affinity(self, actions: Sequence[Action]) -> Matrix:
+        """The log of how much likelier than by chance two are in one chain."""
+        events = [*_events(actions), *self._usual["subject"], *self._usual["object"]]
+        scores = self._scorer.pair_scores(events, events, Relation.COREF_NEXT)
+        scores = (scores + scores.T) / 2
+        n = len(actions)
+        usual = scores[:n, n:].mean(1)
+        return np.asarray(scores[:n, :n] - usual - usual[:, None] + scores[n:, n:].mean())
+
+    def precedence(self, actions: Sequence[Action]) -> Matrix:
+        """The log odds that the row's action happens before the column's."""
+        events = _events(actions)
+        relations = (Relation.ASYNCHRONOUS, Relation.COREF_NEXT)
+        scores = np.sum([self._scorer.pair_scores(events, events, r) for r in relations], axis=0)
+        return np.asarray(scores - scores.T)
+
+
+def _events(actions: Sequence[Action]) -> list[EventTuple]:
+    return [(p, "he", None) if role == "subject" else (p, None, "he") for p, role in actions]

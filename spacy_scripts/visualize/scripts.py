@@ -1,0 +1,99 @@
+"""Induced scripts as text to read, and as a page."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from .html import render_template
+
+Data = Mapping[str, Any]
+
+_WIDTH = 100
+
+
+def list_scripts(result: Data) -> str:
+    """Each script under its steps' names, with a table of the steps, and its passages."""
+    scripts = ("\n".join(_lines(n, script)) for n, script in enumerate(result["scripts"], 1))
+    return "\n\n".join([summary(result), *scripts])
+
+
+def render_scripts(result: Data) -> str:
+    """A page that needs no other file."""
+    return render_template(
+        "scripts.html",
+        result=result,
+        summary=summary,
+        facts=_facts,
+        synonyms=_synonyms,
+        pieces=_pieces,
+    )
+
+
+def summary(result: Data) -> str:
+    """How much was found in how much, or what to do if it was nothing."""
+    corpus = f"{_count(result['chains'], 'chain')} of {_count(result['documents'], 'document')}"
+    if not result["scripts"]:
+        return (
+            f"No script recurs in the {corpus}: that is too little, or too varied. Give more "
+            "text (a few hundred articles on one subject will do), or a lower --min-chains."
+        )
+    shown = len(result["scripts"])
+    part = f" These are the strongest {shown}." if shown < result["found"] else ""
+    return f"{_count(result['found'], 'script')} in the {corpus}.{part} X is the protagonist."
+
+
+def _lines(number: int, script: Data) -> Iterator[str]:
+    steps = script["steps"]
+    yield f"{number}. {' > '.join(step['label'] for step in steps)}"
+    yield f"   {_facts(script)}"
+    if cast := _counted(script["protagonists"]):
+        yield _wrap(f"X: {cast}", "   ", "      ")
+    yield ""
+    labels = [" / ".join([step["label"], *_synonyms(step)[:2]]) for step in steps]
+    width = max(map(len, labels))
+    for label, step in zip(labels, steps, strict=True):
+        yield f"   {step['chains']:>6,}  {label:{width}}  {_counted(step['participants'])}".rstrip()
+    for passage in script["passages"]:
+        yield ""
+        yield _wrap(f"{passage['protagonist']}, in {passage['document']}:", "   ", "   ")
+        for sentence in passage["sentences"]:
+            pieces = (text if step is None else f"[{text}]" for text, step in _pieces(sentence))
+            yield _wrap("".join(pieces), "     - ", "       ")
+
+
+def _wrap(text: str, first: str, rest: str) -> str:
+    """Without control characters, which a terminal would obey."""
+    words = "".join(c if c.isprintable() else " " for c in text).split()
+    return textwrap.fill(" ".join(words), _WIDTH, initial_indent=first, subsequent_indent=rest)
+
+
+def _facts(script: Data) -> str:
+    facts = f"{_count(script['chains'], 'chain')} in {_count(script['documents'], 'document')}"
+    if (agreement := script["order_agreement"]) is None:
+        return f"{facts}; the text has no sign of their order"
+    return f"{facts}; {agreement:.0%} of the signs of order agree"
+
+
+def _synonyms(step: Data) -> list[str]:
+    """The step's other predicates, but for those that only add a word to the first."""
+    first, *others = (predicate["text"].replace("_", " ") for predicate in step["predicates"])
+    return [other for other in others if not other.startswith(f"{first} ")]
+
+
+def _counted(words: Sequence[Data]) -> str:
+    return ", ".join(f"{word['text']} ({word['chains']:,})" for word in words)
+
+
+def _pieces(sentence: Data) -> Iterator[tuple[str, int | None]]:
+    """A sentence's text in pieces, each with the index of the step that it names, if any."""
+    text, done = sentence["text"], 0
+    for mark in sorted(sentence["marks"], key=lambda mark: mark["start"]):
+        if mark["start"] >= done:
+            yield text[done : mark["start"]], None
+            yield text[mark["start"] : mark["end"]], mark["step"]
+            done = mark["end"]
+    yield text[done:], None
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,34 +1,91 @@
 """`spacy-scripts annotate`"""
 
-import json
+import os
+import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .common import DEFAULT_HOST, Code, Host, import_code
+from ..errors import InputError
+from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, check_folder, import_code
+from .inputs import BadRecords, Inputs, TextColumn
+
+# Up to this size the input is read twice, so that the progress bar knows its end.
+_COUNTED_BYTES = 100_000_000
 
 
 def annotate(
-    files: Annotated[list[Path], typer.Argument(help=".txt and .jsonl files, or folders.")],
+    files: Inputs,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            callback=check_folder,
+            help="Write shards to this folder. The same command resumes a stopped run.",
+        ),
+    ] = None,
+    text_column: TextColumn = None,
     model: Host = DEFAULT_HOST,
     vectors: Annotated[bool, typer.Option("--vectors", help="Add each event's vector.")] = False,
+    no_text: Annotated[bool, typer.Option("--no-text", help="Leave the full text out.")] = False,
     readable: Annotated[bool, typer.Option("--readable", help="Print text, not JSON.")] = False,
+    n_process: Processes = 1,
+    gpu_id: Gpu = -1,
+    shard_words: Annotated[int, typer.Option(min=1, help="Mean words in a shard.")] = 10_000,
+    max_characters: Annotated[
+        int, typer.Option(min=1, max=10**9, help="Refuse a record that is longer than this.")
+    ] = 5_000_000,
     code: Code = None,
 ) -> None:
-    """Print each document's events, chains and relations as a line of JSON."""
-    from ..formats.annotated import to_record
-    from ..formats.documents import find_files, read_documents
-    from ..pipeline.assemble import load_pipeline
-    from ..pipeline.long_texts import annotate_text
+    """Give each document's events, chains and relations as a line of JSON.
+
+    A bad record is reported while the rest go on, and the exit status is then 1.
+    """
+    from functools import partial
+
+    from tqdm import tqdm
+
+    from ..formats.documents import find_files, read_inputs
+    from ..formats.text import is_stream
+    from ..training.annotate import Annotator, annotate_corpus, annotate_stream, count_words
     from ..visualize.listing import list_annotations
 
-    paths = find_files(files)
+    if output and readable:
+        raise InputError("--readable prints to standard output, so it cannot go with --output.")
+    paths = find_files(files, text_column)
+    read = partial(read_inputs, paths, text_column=text_column, max_characters=max_characters)
     import_code(code)
-    nlp = load_pipeline(model)
-    for document in (document for path in paths for document in read_documents(path)):
-        doc = annotate_text(nlp, document.text)
-        if readable:
-            print(f"# {document.id}\n\n{list_annotations(doc)}\n", flush=True)
+    render = list_annotations if readable else None
+    annotator = Annotator(model, vectors, not no_text, gpu_id, code, render)
+
+    words, shown = None, bool(output) or _has_room_for_bar()
+    is_repeatable = shown and not any(map(is_stream, paths))
+    if is_repeatable and sum(path.stat().st_size for path in paths) <= _COUNTED_BYTES:
+        words = count_words(read(on_error=lambda error: None))
+    bad = BadRecords()
+    documents = read(on_error=bad)
+    with tqdm(desc="annotate", total=words, unit="word", unit_scale=True, disable=not shown) as bar:
+        if output is None:
+            for lines in annotate_stream(documents, annotator, bar.update, n_process):
+                print(lines, end="", flush=True)
         else:
-            print(json.dumps(to_record(doc, document.id, document.meta, vectors)), flush=True)
+            done = annotate_corpus(documents, output, annotator, bar.update, n_process, shard_words)
+    if output is not None and done.documents:
+        print(f"Documents in {output}: {done.documents:,}. From an earlier run: {done.resumed:,}.")
+        if done.superseded:
+            print(f"Shards of other inputs or settings, set aside: {done.superseded:,}.")
+    bad.finish()
+    if output is not None and not done.documents:
+        raise InputError(f"{', '.join(map(str, files))}: there are no documents.")
+
+
+def _has_room_for_bar() -> bool:
+    """Whether the records go to a file, and so neither to a terminal nor to `head`."""
+    with suppress(OSError, ValueError):
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False

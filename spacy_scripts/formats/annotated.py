@@ -10,7 +10,7 @@ from .files import JSONL_SUFFIXES, MANIFEST, expand_globs, is_shard, walk
 from .text import content_suffix, read_jsonl, read_text
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 # The newest record and manifest that are read. Reading needs no spaCy, which is slow to import.
 _VERSION = 1
@@ -31,14 +31,11 @@ def to_record(
     """A document's annotations with its text, its sentences' offsets and its other columns."""
     from ..annotations.export import to_dict
 
-    text = doc.text
     sentences = []
-    for sentence in doc.sents if text.strip() else ():
-        part = text[sentence.start_char : sentence.end_char]
-        if words := part.strip():
-            start = sentence.end_char - len(part.lstrip())
-            sentences.append([start, start + len(words)])
-    extras = {"text": text, "sentences": sentences, "meta": dict(meta)}
+    for sentence in doc.sents if len(doc) else ():
+        if words := [token for token in sentence if not _is_layout(token)]:
+            sentences.append([words[0].idx, words[-1].idx + len(words[-1])])
+    extras = {"text": doc.text, "sentences": sentences, "meta": dict(meta)}
     return {"id": id, **to_dict(doc, vectors=vectors), **extras}
 
 
@@ -60,6 +57,11 @@ def read_annotated(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
         for number, record in read_jsonl(file):
             _check(record, f"{file}, line {number}")
             yield record
+
+
+def _is_layout(token: "Token") -> bool:
+    """White space, a bullet, a table's border or the like."""
+    return token.is_space or (token.tag_, token.dep_) == ("NFP", "punct")
 
 
 def _folder_files(folder: Path) -> list[Path]:

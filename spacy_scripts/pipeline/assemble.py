@@ -1,9 +1,13 @@
 """Whole pipelines: a host with our components."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
+
 from spacy.language import Language
+from thinc.api import use_ops
 
 from ..annotations.store import Layer
-from .host import load_host
+from .host import load_host, use_gpu
 
 
 def add_pipes(nlp: Language) -> Language:
@@ -17,9 +21,17 @@ def add_pipes(nlp: Language) -> Language:
     return nlp
 
 
-def load_pipeline(name: str) -> Language:
+def load_on_device(name: str, gpu_id: int, exclude: Sequence[str] = ()) -> Language:
+    """Load a pipeline onto a GPU or, if `gpu_id` is negative, the CPU."""
+    use_gpu(gpu_id)
+    # NumPy's BLAS runs the encoder up to three times as fast as Thinc's default.
+    with use_ops("numpy", use_blis=False) if gpu_id < 0 else nullcontext():
+        return load_host(name, exclude)
+
+
+def load_pipeline(name: str, gpu_id: int = -1) -> Language:
     """A host or a trained pipeline with all our components, as the commands run it."""
-    nlp = load_host(name)
+    nlp = load_on_device(name, gpu_id)
     # Our own components read no named entities, which take a third of the host's time.
     if "ner" in nlp.pipe_names and "coreferee" not in nlp.pipe_names:
         nlp.disable_pipe("ner")

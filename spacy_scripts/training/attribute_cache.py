@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from spacy.language import Language
 from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
@@ -9,6 +10,14 @@ from spacy.tokens import Doc
 _KEY: list[int | str] = ["ORTH", "TAG", "DEP"]
 _DECIDED_BY_KEY = {*_KEY, "LOWER", "IS_SPACE"}
 _MAX_CACHED = 500_000
+
+
+def cache_matches(nlp: Language) -> Language:
+    """Give each of the pipeline's attribute rulers a `CachedMatcher`."""
+    for _, component in nlp.pipeline:
+        if isinstance(component, AttributeRuler):
+            component.matcher = CachedMatcher(component)  # type: ignore[assignment]
+    return nlp
 
 
 class CachedMatcher:

@@ -12,21 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_scripts.cli.app import main
-from spacy_scripts.pipeline import assemble, long_texts
+from spacy_scripts.pipeline import long_texts
 
 from .commands import call, run, write_jsonl
 
 TEXT = "Zoë opened the café because she needed money.\n\nShe sold “fresh” bread, but nobody paid.\n"
-
-
-@pytest.fixture(scope="module")
-def nlp(trained):
-    return assemble.load_pipeline(str(trained))
-
-
-@pytest.fixture(autouse=True)
-def _load_once(nlp, monkeypatch):
-    monkeypatch.setattr(assemble, "load_pipeline", lambda name: nlp)
 
 
 @pytest.fixture
@@ -56,12 +46,19 @@ def test_a_document_is_a_line_of_json(story):
     assert record["id"] == str(story)
     assert record["events"][0]["tuple"] == ["open", "zoë", "the café"]
     assert record["chains"] and "reason" in {link["relation"] for link in record["relations"]}
+    assert [TEXT[start:end] for start, end in record["sentences"]] == TEXT.strip().split("\n\n")
+    assert record["meta"] == {"file": str(story)}
     assert "vector" not in record["events"][0]
     assert_true_offsets(record, TEXT)
 
 
-def test_vectors(story):
-    [record] = annotate(story, "--vectors")
+def test_the_text_can_be_left_out(story):
+    [whole], [lean] = annotate(story), annotate(story, "--no-text")
+    assert whole.pop("text") == TEXT and lean == whole
+
+
+def test_vectors(story, trained):
+    [record] = annotate(story, "--vectors", "--model", trained)
     assert {len(event["vector"]) for event in record["events"]} == {16}
 
 
@@ -84,7 +81,7 @@ SAVED = {
 def test_however_a_text_is_saved_the_result_is_the_same(story, name):
     story.with_name(name).write_bytes(SAVED[name])
     plain, other = annotate(story, story.with_name(name))
-    assert other | {"id": ""} == plain | {"id": ""}
+    assert other | {"id": "", "meta": {}} == plain | {"id": "", "meta": {}}
 
 
 def test_ids_and_order_in_a_collection(tmp_path):
@@ -97,10 +94,15 @@ def test_ids_and_order_in_a_collection(tmp_path):
         assert_true_offsets(record, text)
 
 
-def test_documents_before_a_bad_line_are_printed(tmp_path):
-    path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Ann left."}, {"text": None}])
-    status, out, err = call("annotate", path)
-    assert (status, out.count("\n")) == (1, 1) and "a.jsonl, line 2" in err
+def test_bad_records_and_files_are_reported_and_the_rest_go_on(tmp_path):
+    texts = ["Ann left.", None, "Bo ran. " * 20, "Cy slept."]
+    write_jsonl(tmp_path / "b.jsonl", [{"body": text} for text in texts])
+    (tmp_path / "a.txt").write_bytes(b"\0\1\2")
+    status, out, err = call("annotate", tmp_path, "--text-column", "Body", "--max-characters", 99)
+    assert [json.loads(line)["text"] for line in out.splitlines()] == ["Ann left.", "Cy slept."]
+    for part in ("a.txt: this is a binary", "b.jsonl, line 2", "line 3: longer", "Skipped 3 bad"):
+        assert part in err
+    assert status == 1
 
 
 @pytest.mark.parametrize("text", ["", " \n\n"])
@@ -112,11 +114,10 @@ def test_an_empty_text_has_no_events_and_an_empty_collection_no_documents(tmp_pa
     assert "Events\n  none" in run("annotate", tmp_path, "--readable")
 
 
-def test_a_long_text_is_parsed_in_parts_and_annotated_as_one(story, nlp, monkeypatch):
+def test_a_long_text_is_parsed_in_parts_and_annotated_as_one(story, monkeypatch):
     text = TEXT * 3 + " " * 300 + TEXT
     story.write_bytes(text.encode())
     monkeypatch.setattr(long_texts, "_MAX_CHARACTERS", 100)
-    monkeypatch.setattr(nlp, "max_length", 100)
     [record] = annotate(story, "--vectors")
     assert_true_offsets(record, text)
     assert [event["predicate"] for event in record["events"]].count("open") == 4

@@ -11,8 +11,16 @@ from ..cli.commands import write_jsonl
 
 def test_a_folder_gives_its_text_files_in_order_and_no_hidden_ones(tmp_path):
     folder = tmp_path / ".corpus"
-    wanted = ["a/z.TXT", "b.jsonl.gz", "c.ndjson"]
-    for name in [*wanted, "notes.md", "meta.json", "._b.txt", ".ipynb_checkpoints/a.txt"]:
+    wanted = ["a/z.TXT", "b.jsonl.gz", "c.ndjson", "d.md"]
+    for name in [
+        *wanted,
+        "README.md",
+        "a.png",
+        "Makefile",
+        "meta.json",
+        "._b.txt",
+        ".ipynb_checkpoints/a.txt",
+    ]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
     assert find_files([folder]) == [folder / name for name in wanted]
@@ -47,6 +55,10 @@ def test_json_lines_as_people_join_and_type_them(tmp_path):
         ("a.txt", "Ann left.".encode("utf-16")[:-1], "cannot be read"),
         ("a.txt.gz", b"Ann left.", "cannot be read"),
         ("a.txt.xz", lzma.compress(b"Ann left.")[:-20], "cannot be read"),
+        ("a.pdf", b"%PDF-1.4\n1 0 obj\n", "binary"),
+        ("a.csv", bytes(range(1, 256)), "binary"),
+        ("a.parquet", b"Ann left.", "not Parquet"),
+        ("a.spacy", b"Ann left.", "not a DocBin"),
         ("a.json", b'[\n {"text": "Ann left."}\n]', "Each line must be one object"),
     ],
 )

@@ -1,0 +1,206 @@
+"""The `annotate` stage: documents in, JSON lines out, as a stream or as shards that resume."""
+
+import json
+import os
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import get_package_version, import_file
+
+from ..annotations.store import Layer
+from ..atomic import write_atomic
+from ..formats.annotated import to_record
+from ..formats.documents import Document
+from ..formats.files import is_shard, walk
+from ..pipeline import assemble
+from ..pipeline.host import check_host
+from ..pipeline.long_texts import annotate_text
+from .attribute_cache import cache_matches
+from .shards import check_output, run_jobs, shard_name, write_manifest
+
+SHARD_WORDS = 10_000
+SUPERSEDED = ".superseded"
+_STREAM_WORDS = 2_000
+
+Progress = Callable[[int], object]
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """How to annotate a document. It travels to each worker, which loads the pipeline once.
+
+    code: a file that registers the user's parts, which this process has already run.
+    render: gives the text to print for a Doc, in place of its record.
+    """
+
+    model: str
+    vectors: bool = False
+    with_text: bool = True
+    gpu_id: int = -1
+    code: Path | None = None
+    render: Callable[[Doc], str] | None = None
+    _origin: int = field(default_factory=os.getpid)
+    _pipeline: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        check_host(self.model)
+        object.__setattr__(self, "_pipeline", _fingerprint(self.model, self.code))
+
+    @property
+    def key(self) -> str:
+        """Changes with anything here that changes a record."""
+        return shard_name(self._pipeline, str(self.vectors), str(self.with_text))
+
+    def __call__(self, document: Document) -> str:
+        code = None if os.getpid() == self._origin else self.code
+        nlp = _load(self.model, self.gpu_id, code, self._pipeline)
+        with nlp.memory_zone():
+            doc = annotate_text(nlp, document.text, document.parsed)
+            if self.render:
+                return f"# {document.id}\n\n{self.render(doc)}\n\n"
+            record = to_record(doc, document.id, document.meta, self.vectors)
+        if not self.with_text:
+            del record["text"]
+        return json.dumps(record) + "\n"
+
+
+class Summary(NamedTuple):
+    """A run's documents, how many of them it found done, and the old shards that it set aside."""
+
+    documents: int
+    resumed: int
+    superseded: int
+
+
+@dataclass(frozen=True)
+class _Job:
+    annotator: Annotator
+    documents: list[Document]
+    path: Path | None = None
+
+
+def annotate_stream(
+    documents: Iterable[Document], annotator: Annotator, progress: Progress, n_process: int = 1
+) -> Iterator[str]:
+    """Yield the documents' lines in input order. `progress` is told of each batch's words."""
+    batches = _batches(documents, 1 if n_process == 1 else _STREAM_WORDS)
+    jobs = (_Job(annotator, batch) for batch in batches)
+    for words, lines in run_jobs(_annotate_batch, jobs, n_process):
+        yield lines
+        progress(words)
+
+
+def annotate_corpus(
+    documents: Iterable[Document],
+    output: Path,
+    annotator: Annotator,
+    progress: Progress,
+    n_process: int = 1,
+    shard_words: int = SHARD_WORDS,
+) -> Summary:
+    """Annotate every document into shards in `output`, skipping the finished ones."""
+    check_output(output, "annotate")
+    shards: dict[str, int] = {}
+    repeats: Counter[str] = Counter()
+    resumed = 0
+
+    def unfinished_jobs() -> Iterator[_Job]:
+        nonlocal resumed
+        for batch in _batches(documents, shard_words):
+            contents = shard_name(annotator.key, *map(_digest, batch))
+            repeats[contents] += 1  # equal records in the input are still two documents
+            path = output / f"{shard_name(contents, str(repeats[contents]))}.jsonl"
+            shards[path.name] = len(batch)
+            if (old := output / SUPERSEDED / path.name).exists():
+                old.replace(path)
+            if _is_whole(path, len(batch)):
+                resumed += len(batch)
+                progress(count_words(batch))
+            else:
+                yield _Job(annotator, batch, path)
+
+    for words, _ in run_jobs(_annotate_batch, unfinished_jobs(), n_process):
+        progress(words)
+    total = sum(shards.values())
+    if not total:
+        return Summary(0, 0, 0)  # an earlier run's output stays as it is
+    write_manifest(output, "annotate", model=annotator.model, documents=total, shards=list(shards))
+    return Summary(total, resumed, _set_aside(output, shards))
+
+
+def count_words(documents: Iterable[Document]) -> int:
+    """The words between white space."""
+    return sum(len(document.text.split()) for document in documents)
+
+
+def _annotate_batch(job: _Job) -> tuple[int, str]:
+    lines = "".join(map(job.annotator, job.documents))
+    if job.path is not None:
+        write_atomic(job.path, lines)
+    return count_words(job.documents), lines if job.path is None else ""
+
+
+def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    """Batches of about `size` words.
+
+    A document's own text decides whether a batch ends with it. So when documents are added,
+    changed or removed, the batches elsewhere stay as they were.
+    """
+    batch: list[Document] = []
+    total = 0
+    for document in documents:
+        batch.append(document)
+        total += (words := count_words([document]) + 1)
+        if zlib.crc32(document.text.encode()) % size < words or total >= 3 * size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _digest(document: Document) -> str:
+    stored = blake2b(document.parsed or b"").hexdigest()
+    return shard_name(document.id, document.text, json.dumps(document.meta), stored)
+
+
+def _is_whole(path: Path, documents: int) -> bool:
+    """Whether the shard is there, with a record for each document."""
+    try:
+        return len([json.loads(line) for line in path.read_bytes().splitlines()]) == documents
+    except (OSError, ValueError):
+        return False
+
+
+def _set_aside(output: Path, shards: Iterable[str]) -> int:
+    """Move the shards of other inputs or settings out of sight. A later run may want them."""
+    old = {file.name for file in output.glob("*.jsonl") if is_shard(file)}.difference(shards)
+    for name in old:
+        (output / SUPERSEDED).mkdir(exist_ok=True)
+        (output / name).replace(output / SUPERSEDED / name)
+    return len(old)
+
+
+def _fingerprint(model: str, code: Path | None) -> str:
+    """Changes when the pipeline is trained again or upgraded, or this package is."""
+    installed = get_package_version(model) if model.replace("_", "").isalnum() else None
+    files = [] if installed or not Path(model).is_dir() else walk(Path(model))
+    contents = [blake2b(file.read_bytes()).hexdigest() for file in [*files, *filter(None, [code])]]
+    layers = [layer.value for layer in Layer]
+    name = "" if files else f"{model}-{installed}"
+    return shard_name(version("spacy-scripts"), *layers, name, *contents)
+
+
+@lru_cache(maxsize=1)
+def _load(model: str, gpu_id: int, code: Path | None, fingerprint: str) -> Language:
+    if code is not None:
+        import_file("python_code", code)
+    return cache_matches(assemble.load_pipeline(model, gpu_id))

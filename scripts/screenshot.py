@@ -12,7 +12,7 @@ from spacy_scripts.visualize.page import render
 doc = load_pipeline("en_core_web_sm")((DATA / "sample.txt").read_text("utf-8"))
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1360, "height": 760})
+    page = browser.new_page(viewport={"width": 1360, "height": 680})
     page.set_content(render(doc, title="The ferry"))
     page.locator("#text").get_by_role("button", name="frightened").click()
     page.screenshot(path=Path(__file__).parent.parent / "docs" / "images" / "view.png")

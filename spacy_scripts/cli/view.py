@@ -10,7 +10,7 @@ import typer
 from ..atomic import write_atomic
 from ..errors import InputError
 from .common import DEFAULT_HOST, Code, Host, check_file, import_code
-from .inputs import Inputs, TextColumn
+from .inputs import BadRecords, Inputs, TextColumn
 
 
 def view(
@@ -47,19 +47,14 @@ def view(
     from ..visualize.page import PageBuilder
     from ..visualize.selection import common_title, matching, sectioned
 
-    if output.exists() and any(f.exists() and output.samefile(f) for f in find_files(files)):
+    paths = find_files(files, text_column)
+    if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
         raise InputError(f"{output}: this is an input. Give --output another name.")
-    errors: list[InputError] = []
-
-    def skip(error: InputError) -> None:
-        errors.append(error)
-        print(f"Error: {error}", file=sys.stderr)
-
-    found = matching(read_inputs(files, text_column=text_column, on_error=skip), where or [])
+    bad = BadRecords()
+    found = matching(read_inputs(paths, text_column=text_column, on_error=bad), where or [])
     documents = list(islice((d for d in found if d.text.strip()), limit + 1))
     if not documents:
-        if errors:
-            raise typer.Exit(1)
+        bad.finish()
         cause = (
             f"no document matches --where {' and '.join(where)}" if where else "there is no text"
         )
@@ -74,9 +69,8 @@ def view(
     nlp = load_pipeline(model)
     builder = PageBuilder(script_model(nlp), max_expected, progress=True)
     texts = sectioned(documents, join)
-    for text, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):
-        builder.add(annotate_text(nlp, text), sections)
+    for document, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):
+        builder.add(annotate_text(nlp, document.text, document.parsed), sections)
     write_atomic(output, builder.build(title or common_title(documents), note))
     print(f"Wrote {output}", file=sys.stderr)
-    if errors:
-        raise typer.Exit(1)
+    bad.finish()

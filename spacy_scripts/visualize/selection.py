@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -33,16 +34,17 @@ def common_title(documents: Sequence[Document]) -> str:
     return next((name for name in shared if name), f"{len(documents):,} documents")
 
 
-def sectioned(documents: Sequence[Document], join: bool) -> list[tuple[str, Sections]]:
+def sectioned(documents: Sequence[Document], join: bool) -> list[tuple[Document, Sections]]:
     """Each text with its named sections. `join` makes the documents sections of one text."""
     titles = [_column(document, "title") for document in documents]
     uses = Counter(titles)
     names = [t if t and uses[t] == 1 else d.id for t, d in zip(titles, documents, strict=True)]
     if not join:
-        return [(d.text, [(0, name)]) for d, name in zip(documents, names, strict=True)]
+        return [(d, [(0, name)]) for d, name in zip(documents, names, strict=True)]
     texts = [f"{document.text.strip()}\n\n" for document in documents]
     starts = accumulate(map(len, texts), initial=0)
-    return [("".join(texts), list(zip(starts, names, strict=False)))]
+    whole = replace(documents[0], text="".join(texts), parsed=None)
+    return [(whole, list(zip(starts, names, strict=False)))]
 
 
 def _column(document: Document, name: str) -> str:

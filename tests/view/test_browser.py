@@ -74,6 +74,16 @@ def test_a_character_has_a_profile_and_a_timeline(show, sample):
     assert texts(page, "#text [aria-current]") == ["thanked"]
 
 
+def test_a_profile_tells_what_is_common_from_what_is_typical(show, nlp):
+    habits = "laughed slept cried jumped smiled shouted waited danced".split()
+    mina = ["walked"] * 4 + ["sang"] * 3 + habits
+    text = "".join(f"Mina {verb}. " for verb in mina) + "Tomas walked. " * 20
+    page = show(render(nlp(f"{text}If Mina sings, we will leave."), max_expected=0))
+    click(page, "#cast", "Mina")
+    assert texts(page, "#profile dt:text-is('Does') + dd button")[:2] == ["walk4", "sing3"]
+    assert texts(page, "#profile dt:text-is('Typically') + dd button") == ["sing3"]
+
+
 def test_an_event_has_its_relations_and_expectations(show, sample):
     page = show(sample)
     click(page, "#text", "frightened")

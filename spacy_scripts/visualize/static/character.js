@@ -5,6 +5,8 @@ const PROFILE_CHIPS = 8;
 const PRESENCE_BARS = 40;
 const LIGHT_PREDICATE = /^(not_)?(be|have|do)$/;
 
+const happened = ({ modality }) => modality === "asserted" || modality === "reported";
+
 /** The main characters as chips, and the others in a menu. */
 function showCast(doc, pickCharacter) {
   const chips = doc.characters.slice(0, CAST_CHIPS).map((character) => {
@@ -39,6 +41,18 @@ function chip(name, count, attributes) {
   return el("button.chip", all, el("span", {}, name), count > 0 && el("small", {}, `${count}`));
 }
 
+/** Of what a character does three times or more, that which others do much less. */
+function standsOut(doc, deeds, chainLength) {
+  const [events, totals] = [doc.events.filter(happened), new Map()];
+  for (const { words } of events) {
+    totals.set(spaced(words[1]), (totals.get(spaced(words[1])) ?? 0) + 1);
+  }
+  const ratio = ([name, { size }]) => size / chainLength / (totals.get(name) / events.length);
+  const weight = (deed) => deed[1].size * Math.log(ratio(deed));
+  const typical = [...deeds].filter((deed) => deed[1].size >= 3 && ratio(deed) >= 1.5);
+  return typical.sort((a, b) => weight(b) - weight(a));
+}
+
 /** Under each heading, the steps of a character's chain by predicate or companion. */
 function profileOf(doc, character, steps) {
   const groups = { Does: new Map(), "Done to": new Map(), Is: new Map(), With: new Map() };
@@ -46,9 +60,9 @@ function profileOf(doc, character, steps) {
     if (!groups[heading].has(name)) groups[heading].set(name, new Set());
     groups[heading].get(name).add(step);
   };
-  for (const step of steps) {
-    const { modality, state, words: [, predicate], cast } = step.event;
-    if (modality === "hypothetical" || modality === "questioned") continue;
+  const real = steps.filter((step) => happened(step.event));
+  for (const step of real) {
+    const { state, words: [, predicate], cast } = step.event;
     if (!LIGHT_PREDICATE.test(predicate)) {
       const heading = step.role === "object" ? "Done to" : state ? "Is" : "Does";
       add(heading, spaced(predicate), step);
@@ -57,7 +71,12 @@ function profileOf(doc, character, steps) {
       if (other !== character && other.person && other.named) add("With", other.name, step);
     }
   }
-  return Object.entries(groups).filter(([, found]) => found.size);
+  const commonest = (found) => [...found].sort((a, b) => b[1].size - a[1].size);
+  const rows = Object.entries(groups).map(([heading, found]) => [heading, commonest(found)]);
+  if (groups.Does.size > PROFILE_CHIPS) {
+    rows.splice(1, 0, ["Typically", standsOut(doc, groups.Does, real.length)]);
+  }
+  return rows.filter(([, found]) => found.length);
 }
 
 function showCharacter(doc, character, pickEvent) {
@@ -87,8 +106,8 @@ function showCharacter(doc, character, pickEvent) {
     return button;
   };
   const rows = profileOf(doc, character, steps).map(([group, found]) => {
-    const commonest = [...found].sort((a, b) => b[1].size - a[1].size).slice(0, PROFILE_CHIPS);
-    return [el("dt", {}, group), el("dd.chips", {}, commonest.map((f) => filterChip(group, f)))];
+    const chips = found.slice(0, PROFILE_CHIPS).map((entry) => filterChip(group, entry));
+    return [el("dt", {}, group), el("dd.chips", {}, chips)];
   });
   list(steps);
   const facts = [counted(steps.length, "event"), counted(character.mentions.length, "mention")];
@@ -102,15 +121,12 @@ function showCharacter(doc, character, pickEvent) {
 }
 
 function timelineStep(doc, { event, role }, pickEvent) {
-  const [subject, predicate, object] = event.words;
-  const words =
-    role === "subject"
-      ? phrase([null, predicate, null]).concat(object && ` ${object}`)
-      : phrase([subject, predicate, object]);
+  const [, predicate, object] = event.words;
+  const deed = [el("b", {}, spaced(predicate)), object && ` ${object}`];
   const button = el(
     "button",
     { "data-event": event.i, onclick: () => pickEvent(event) },
-    words,
+    role === "subject" ? deed : phrase(event.words),
     event.modality !== "asserted" && [" ", el("em.muted", {}, event.modality)],
     el("small.muted", {}, excerpt(doc, event)),
   );

@@ -1,24 +1,33 @@
 """Write, then rename: an interrupted write never leaves a half-written file."""
 
 import os
+import secrets
 from pathlib import Path
 
 from .errors import InputError
 
 
 def write_atomic(path: Path, content: bytes | str) -> None:
-    """Replace `path` with `content` in one step, creating its folder if needed."""
+    """Replace `path` with `content` in one step, creating its folder if needed.
+
+    The path may be on another file system, as `formats.locations.locate` gives it.
+    """
     data = content.encode("utf-8") if isinstance(content, str) else content
-    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
+    # Workers on different machines can have the same process id.
+    partial = path.parent / f".{path.name}.{secrets.token_hex(4)}.partial"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            if isinstance(partial, Path):
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            else:
+                partial.write_bytes(data)
+                partial.rename(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}).") from error
+        raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from error

@@ -5,59 +5,105 @@ from typing import Annotated
 
 import typer
 
+from ..formats.locations import locate
 from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, check_folder, import_code
+from .inputs import BadRecords, Inputs, TextColumn
 
 Output = Annotated[
     Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
 ]
+Shards = Annotated[
+    Path,
+    typer.Option(
+        "--output",
+        "-o",
+        parser=locate,
+        callback=check_folder,
+        metavar="FOLDER",
+        help="The folder to write: a path, or an fsspec URL such as s3://bucket/folder.",
+    ),
+]
+RayAddress = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help='Run on this Ray cluster: HOST:PORT, "auto" to find it, or "local" to start one.',
+    ),
+]
 
 
 def parse(
-    corpus: Annotated[list[Path], typer.Argument(help=".txt and .jsonl files, or folders.")],
-    output: Output,
+    corpus: Inputs,
+    output: Shards,
     model: Host = DEFAULT_HOST,
+    text_column: TextColumn = None,
     n_process: Processes = -1,
     shard_words: Annotated[int, typer.Option(min=1, help="Words in a shard.")] = 100_000,
     gpu_id: Gpu = -1,
+    ray_address: RayAddress = None,
 ) -> None:
     """Parse a corpus into shards. A rerun skips the finished ones."""
     from ..training.parse import parse_corpus
 
+    bad_records = BadRecords()
     words = parse_corpus(
-        corpus, output, model=model, n_process=n_process, shard_words=shard_words, gpu_id=gpu_id
+        corpus,
+        output,
+        model=model,
+        n_process=n_process,
+        shard_words=shard_words,
+        gpu_id=gpu_id,
+        ray_address=ray_address,
+        text_column=text_column,
+        on_error=bad_records,
     )
     print(f"Parsed {words:,} words into {output}")
+    bad_records.finish()
 
 
 def extract(
     inputs: Annotated[
-        list[Path], typer.Argument(help="The output of `parse`, or JSONL files of your chains.")
+        list[Path],
+        typer.Argument(
+            parser=locate,
+            metavar="INPUTS...",
+            help="The output of `parse`, or JSONL files of your chains.",
+        ),
     ],
-    output: Output,
+    output: Shards,
     held_out: Annotated[
         float, typer.Option(min=0, max=0.45, help="The share of works in each of dev and test.")
     ] = 0.08,
     n_process: Processes = -1,
+    ray_address: RayAddress = None,
 ) -> None:
     """Extract events, chains and relations; split them by work; count a vocabulary."""
     from ..training.extract import extract_corpus
 
-    counts = extract_corpus(inputs, output, held_out=held_out, n_process=n_process)
+    counts = extract_corpus(
+        inputs, output, held_out=held_out, n_process=n_process, ray_address=ray_address
+    )
     print(f"Events in {output}: " + ", ".join(f"{n:,} {split}" for split, n in counts.items()))
 
 
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy config, such as configs/default.cfg.")],
-    stories: Annotated[Path, typer.Argument(help="The output of `extract`.")],
+    stories: Annotated[
+        Path, typer.Argument(parser=locate, metavar="STORIES", help="The output of `extract`.")
+    ],
     output: Output,
     epochs: Annotated[
         float | None, typer.Option(min=0, help="The most passes over the corpus.")
     ] = None,
+    checkpoint_steps: Annotated[int, typer.Option(min=1, help="Steps between checkpoints.")] = 200,
     gpu_id: Gpu = -1,
     code: Code = None,
 ) -> None:
-    """Run `spacy train` on extracted events. Options like --system.seed 1 override the config."""
+    """Train a config on extracted events, alone or under torchrun. A rerun resumes.
+
+    Options like --system.seed 1 override the config.
+    """
     from spacy.cli._util import parse_config_overrides
 
     from ..training.train import train_pipeline
@@ -67,8 +113,15 @@ def train(
             context.fail(f"No such option: {name}. An override has a dot, as in --system.seed 1.")
     import_code(code)
     overrides = parse_config_overrides(context.args)
-    train_pipeline(config, stories, output, epochs=epochs, gpu_id=gpu_id, overrides=overrides)
-    print(f"The trained pipeline is {output / 'model-best'}")
+    train_pipeline(
+        config,
+        stories,
+        output,
+        epochs=epochs,
+        gpu_id=gpu_id,
+        overrides=overrides,
+        checkpoint_steps=checkpoint_steps,
+    )
 
 
 def export_weights(

@@ -11,9 +11,11 @@ from ..annotations.records import EventTuple, normalise_event
 from ..annotations.story import OBJECT, SUBJECT, Chain, Story
 from ..atomic import write_atomic
 from ..errors import InputError
+from .locations import read_bytes
 from .text import read_jsonl
 
 FORMAT_VERSION = 1
+REBUILD = "Run `spacy-scripts extract` again."
 
 _SLOTS = {"subject": SUBJECT, "object": OBJECT}
 _ROLES = {slot: role for role, slot in _SLOTS.items()}
@@ -44,12 +46,20 @@ def write_stories(path: Path, stories: Iterable[Story]) -> None:
 
 def read_stories(path: Path) -> Iterator[Story]:
     """Yield a file's stories. One that gives only `events` is a single chain."""
-    for number, record in read_jsonl(path):
-        try:
-            yield _story(record, f"{path.name}:{number}")
-        except (KeyError, TypeError, ValueError) as error:
-            cause = f"missing or unknown {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"{path}, line {number}: not a story ({cause}).") from error
+    return _stories(read_jsonl(path), path)
+
+
+def read_shard(path: Path) -> Iterator[Story]:
+    """The stories that `write_stories` wrote, on any file system.
+
+    The file is read and its checksum tested at once. Its lines are parsed on demand.
+    """
+    data = read_bytes(path, REBUILD)
+    try:
+        lines = lzma.decompress(data).splitlines()
+    except lzma.LZMAError as error:
+        raise InputError(f"{path}: the shard is damaged. {REBUILD}") from error
+    return _stories(enumerate(lines, start=1), path)
 
 
 def read_event(value: Any) -> EventTuple:
@@ -57,6 +67,16 @@ def read_event(value: Any) -> EventTuple:
     if (event := normalise_event(value)) is None:
         raise ValueError(f"expected [predicate, subject, object], not {json.dumps(value)}")
     return event
+
+
+def _stories(records: Iterable[tuple[int, dict[str, Any] | bytes]], path: Path) -> Iterator[Story]:
+    for number, record in records:
+        try:
+            fields = dict(json.loads(record)) if isinstance(record, bytes) else record
+            yield _story(fields, f"{path.name}:{number}")
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"missing or unknown {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"{path}, line {number}: not a story ({cause}).") from error
 
 
 def _story(record: dict[str, Any], default_id: str) -> Story:

@@ -37,7 +37,7 @@ def network_to_bytes(network: ScriptNetwork, *, half: bool = False) -> bytes:
         "config": network.config,
         "vocabulary": network.vocabulary.to_json(),
         "encoder": network.encoder.describe(),
-        "checksum": _checksum(tensors),
+        "checksum": checksum(tensors),
     }
     packed = bytearray(zlib.compress(json.dumps(description).encode()))
     tensors[_DESCRIPTION] = torch.frombuffer(packed, dtype=torch.uint8)
@@ -61,7 +61,7 @@ def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
             f"{origin}: the weights have format {description['version']}, but this release "
             f"reads up to {FORMAT_VERSION}. Upgrade spacy-scripts."
         )
-    if description["checksum"] != _checksum(tensors):
+    if description["checksum"] != checksum(tensors):
         raise damaged
     try:
         model = registry.resolve({"model": description["config"]})["model"]
@@ -101,8 +101,9 @@ def read_network(weights: str | Path) -> ScriptNetwork:
     return network_from_bytes(data, str(path))
 
 
-def _checksum(tensors: dict[str, Tensor]) -> int:
-    checksum = 0
+def checksum(tensors: dict[str, Tensor]) -> int:
+    """A CRC of the names and the values."""
+    crc = 0
     for name in sorted(tensors):
-        checksum = zlib.crc32(name.encode() + tensors[name].numpy().tobytes(), checksum)
-    return checksum
+        crc = zlib.crc32(name.encode() + tensors[name].numpy().tobytes(), crc)
+    return crc

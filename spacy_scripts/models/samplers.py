@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..annotations.labels import DISCOURSE_RELATIONS, RELATIONS, Relation
 from .losses import EXCLUDED, Contest
@@ -34,17 +34,21 @@ class CorruptSampler:
             yield Contest(RELATIONS[index], energies[rows], energies[count:, None], rows)
 
 
-class InBatchSampler:
+class InBatchSampler(nn.Module):
     """Every other event of the batch is a rival tail or, by a coin's toss, a rival head.
 
     For `next` and `coref_next`, events of the same work are left out, as they may well
-    follow too. A discourse relation also competes with the other eight.
+    follow too. A discourse relation also competes with the other eight. As a module, it
+    has its counts saved in checkpoints and shared between processes.
     """
 
-    def __init__(self) -> None:
-        self.seen = torch.ones(len(DISCOURSE_RELATIONS))
+    seen: Tensor
 
-    def __call__(
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("seen", torch.ones(len(DISCOURSE_RELATIONS)))
+
+    def forward(
         self, network: ScriptNetwork, encoded: Encoded, triplets: Triplets
     ) -> Iterator[Contest]:
         for relation in triplets.pairs:
@@ -65,7 +69,7 @@ class InBatchSampler:
             [network.energies(encoded, heads, tails, r).diagonal() for r in DISCOURSE_RELATIONS], 1
         )
         # With each relation's frequency supplied here, the energies need not learn it.
-        self.seen += torch.bincount(labels.flatten().cpu(), minlength=len(self.seen))
+        self.seen += torch.bincount(labels.flatten().to(self.seen.device), minlength=len(self.seen))
         energies = energies - self.seen.log().to(energies.device)
         return Contest(
             "relation",

@@ -1,5 +1,6 @@
 """The words, predicates and common events that a model knows."""
 
+import heapq
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -23,7 +24,7 @@ POSTMODIFIERS = frozenset(", and at by for from in of on or to with".split())
 """The head of an English noun phrase is nearly always the word before the first of these."""
 
 _WORD = re.compile(r"'s\b|\w+|,")
-_MAX_COUNTED = 800_000
+_MAX_COUNTED = 500_000
 _MAX_TEMPLATES = 30_000
 
 
@@ -112,21 +113,22 @@ class Census:
 
     def vocabulary(self) -> Vocabulary:
         """Everything counted, commonest first."""
-        words, predicates, templates = (
-            sorted(counts.items(), key=lambda item: (-item[1], str(item[0])))
-            for counts in self._counts
+        words, predicates = (
+            sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+            for counts in self._counts[:2]
         )
-        return Vocabulary(
-            words=[word for word, _ in words],
-            predicates=[predicate for predicate, _ in predicates],
-            templates=templates[:_MAX_TEMPLATES],
+        templates = heapq.nsmallest(
+            _MAX_TEMPLATES, self._counts[2].items(), key=lambda item: (-item[1], str(item[0]))
         )
+        return Vocabulary(words, predicates, templates)
 
     def _update(self, found: Sequence[Iterable[Any]]) -> None:
         for counts, items in zip(self._counts, found, strict=True):
             counts.update(items)
             if len(counts) > _MAX_COUNTED:
-                commonest = dict(counts.most_common(_MAX_COUNTED // 2))
+                # Ties go together, so the result does not depend on the order of a set.
+                least = sorted(counts.values())[-_MAX_COUNTED // 2]
+                commonest = {item: count for item, count in counts.items() if count > least}
                 counts.clear()
                 counts.update(commonest)
 

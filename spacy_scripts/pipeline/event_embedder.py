@@ -19,7 +19,8 @@ from ..annotations.store import Layer, write_layer
 from ..annotations.story import Story
 from ..atomic import write_atomic
 from ..errors import PipelineError
-from ..models import checkpoint, optimizers
+from ..models import checkpoint
+from ..models.learner import Learner
 from ..models.network import ScriptNetwork
 from ..models.vocabulary import Census, Vocabulary
 from ..models.word_vectors import copy_word_vectors
@@ -80,7 +81,7 @@ class EventEmbedder(TrainablePipe):
         self._weights = weights
         self._objective = objective
         self._make_optimizers = optimizer
-        self._optimizers: optimizers.Optimizers = ()
+        self._learner: Learner | None = None
         self._scripts: ScriptModel | None = None
 
     @property
@@ -89,6 +90,13 @@ class EventEmbedder(TrainablePipe):
         if self._scripts is None:
             self._scripts = ScriptModel(self._network())
         return self._scripts
+
+    @property
+    def learner(self) -> Learner:
+        """What takes the steps of training."""
+        if self._learner is None:
+            self._learner = Learner(self._network(), self._objective, self._make_optimizers)
+        return self._learner
 
     def __call__(self, doc: Doc) -> Doc:
         fill_layers(doc, _NEEDS, self.name)
@@ -157,23 +165,15 @@ class EventEmbedder(TrainablePipe):
     ) -> dict[str, float]:
         """Learn from a batch of documents. Dropout is a setting of the encoder."""
         losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        network = self._network()
-        try:
-            loss = self._objective(network.train(), [self._story(e) for e in examples])
-        finally:
-            network.eval()
-        if loss is not None:
-            loss.backward()
-            losses[self.name] += loss.item()
+        loss = self.learner.backward([self._story(example) for example in examples])
+        losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
             self.finish_update(sgd)
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Step the PyTorch optimiser, at the rate that spaCy's has reached."""
-        self._optimizers = self._optimizers or self._make_optimizers(self._network())
-        optimizers.step(self._optimizers, sgd.learn_rate)
+        self.learner.step(sgd.learn_rate)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
         """Narrative cloze accuracy, or `None` if the examples have no chain long enough."""
@@ -228,7 +228,7 @@ class EventEmbedder(TrainablePipe):
 
     def _adopt(self, network: ScriptNetwork) -> None:
         set_network(self.model, network)
-        self._optimizers, self._scripts = (), None
+        self._learner, self._scripts = None, None
 
     def _story(self, example: Example) -> Story:
         if (story := Story.attached_to(example.reference)) is not None:

@@ -15,6 +15,8 @@ from ..formats.text import read_text
 
 _EVALUATIONS = 5
 _MIN_STEPS = 50
+# An event's rivals come from its own process's share of the batch.
+_MIN_SHARE = 512
 
 
 def read_config(path: Path, overrides: Mapping[str, Any]) -> Config:
@@ -37,16 +39,19 @@ def read_config(path: Path, overrides: Mapping[str, Any]) -> Config:
     return config
 
 
-def limit_steps(config: Config, events: float | None) -> None:
-    """Stop once about `events` have been seen, if that comes before `max_steps`.
+def share_batch(size: int, processes: int) -> int:
+    """The events that each process takes of a batch."""
+    return max(size // processes, min(size, _MIN_SHARE))
 
-    Only an evaluated step can become model-best, so a short run evaluates its last.
-    """
+
+def limit_steps(config: Config, events: float | None, processes: int = 1) -> None:
+    """Stop once about `events` have been seen, if that comes before `max_steps`."""
     filled = DEFAULT_CONFIG.merge(config).interpolate()
     max_steps = _count(filled, "training.max_steps", least=0)
     frequency = _count(filled, "training.eval_frequency", least=1)
     if events is not None:
-        steps = max(events / _count(filled, "training.batcher.size", least=1), _MIN_STEPS)
+        share = share_batch(_count(filled, "training.batcher.size", least=1), processes)
+        steps = max(events / (share * processes), _MIN_STEPS)
         if not 0 < max_steps <= steps:
             frequency = round(steps / _EVALUATIONS)
             max_steps = frequency * _EVALUATIONS

@@ -6,6 +6,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,45 +17,48 @@ from spacy.util import registry
 
 from ..annotations.story import Story
 from ..errors import InputError
-from ..formats.stories import read_stories
-from ..formats.text import read_text
+from ..formats.locations import locate, read_bytes
+from ..formats.stories import REBUILD, read_shard
 from ..models.vocabulary import Vocabulary
 from .config import as_config_error
-from .extract import SPLITS, VOCABULARY, is_whole, shard_path
+from .extract import SPLITS, VOCABULARY, shard_path
 from .shards import read_manifest
 
 _SHUFFLED_PASSAGES = 16_000
 _MAX_SOURCES = 64
-_ADVICE = "Run `spacy-scripts extract` again."
+_SHARDS_TO_SHARE = 16
 
 
 def read_split(folder: Path, split: str, rng: random.Random | None = None) -> Iterator[Story]:
     """The stories of one split; with `rng`, its shards come in random order."""
-    paths = _whole_shards(folder, split)
-    for path in rng.sample(paths, len(paths)) if rng else paths:
-        yield from read_stories(path)
+    _check_shards(folder, split)
+    yield from _read_shards(_shards(folder, split), rng)
 
 
 def counted_vocabulary(folder: Path) -> Vocabulary:
     """The vocabulary that `extract` counted."""
     file = folder / VOCABULARY
-    text = read_text(file)
+    data = read_bytes(file, REBUILD)
     try:
-        return Vocabulary.from_json(json.loads(text))
+        return Vocabulary.from_json(json.loads(data))
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{file}: the file is damaged. {_ADVICE}") from error
+        raise InputError(f"{file}: the file is damaged. {REBUILD}") from error
 
 
-def _whole_shards(folder: Path, split: str) -> list[Path]:
-    """A split's shards, all checked now and not after an hour of training."""
+def _shards(folder: Path, split: str) -> list[Path]:
     if split not in SPLITS:
         raise InputError(f"Unknown split '{split}'. Use one of: {', '.join(SPLITS)}.")
-    paths = [shard_path(folder, split, name) for name in read_manifest(folder, "extract")["shards"]]
-    for path in paths:
-        if not is_whole(path):
-            cause = "the shard is damaged" if path.exists() else "no such file"
-            raise InputError(f"{path}: {cause}. {_ADVICE}")
-    return paths
+    return [shard_path(folder, split, name) for name in read_manifest(folder, "extract")["shards"]]
+
+
+def _check_shards(folder: Path, split: str) -> None:
+    """Find a damaged shard now, and not after an hour of training."""
+    for path in _shards(folder, split):
+        read_shard(path)
+
+
+def _read_shards(paths: list[Path], rng: random.Random | None) -> Iterator[Story]:
+    return chain.from_iterable(map(read_shard, rng.sample(paths, len(paths)) if rng else paths))
 
 
 class StoryCorpus:
@@ -67,14 +71,22 @@ class StoryCorpus:
         self.passage_length, self.headwords, self.sample = passage_length, headwords, sample
         self._sampled: list[Story] | None = None
 
-    def __call__(self, nlp: Language) -> Iterator[Example]:
-        for story in self._sample() if self.sample else self.stories():
+    def __call__(self, nlp: Language, part: int = 0, parts: int = 1) -> Iterator[Example]:
+        for story in self._sample()[part::parts] if self.sample else self.stories(part, parts):
             yield Example(Doc(nlp.vocab), story.attach(Doc(nlp.vocab)))
 
-    def stories(self) -> Iterator[Story]:
-        """Whole stories in order, or passages in an order that differs on each pass."""
+    def stories(self, part: int = 0, parts: int = 1) -> Iterator[Story]:
+        """Whole stories in order, or passages in an order that differs on each pass.
+
+        Processes that start from one random state can each read one of `parts` parts. They
+        share out the shards or, if these are too few to come out even, the stories.
+        """
         rng = random.Random(random.random()) if self.passage_length else None
-        stories = read_split(self.path, self.split, rng)
+        paths = _shards(self.path, self.split)
+        if len(paths) >= _SHARDS_TO_SHARE * parts:
+            stories = _read_shards(paths[part::parts], rng)
+        else:
+            stories = islice(_read_shards(paths, rng), part, None, parts)
         if self.headwords:
             stories = map(Story.with_headwords, stories)
         if rng is None:
@@ -90,7 +102,7 @@ class StoryCorpus:
 
 @registry.readers("spacy_scripts.Stories.v1")
 def story_corpus(
-    path: Path, split: str, passage_length: int = 0, headwords: bool = False, sample: int = 0
+    path: str | Path, split: str, passage_length: int = 0, headwords: bool = False, sample: int = 0
 ) -> Callable[[Language], Iterable[Example]]:
     """Read one split of the output of `extract`.
 
@@ -101,15 +113,15 @@ def story_corpus(
     with as_config_error():
         if min(passage_length, sample) < 0:
             raise InputError("A corpus's `passage_length` and `sample` must not be negative.")
-        _whole_shards(Path(path), split)
-    return StoryCorpus(Path(path), split, passage_length, headwords, sample)
+        _check_shards(folder := locate(path), split)
+    return StoryCorpus(folder, split, passage_length, headwords, sample)
 
 
 @registry.readers("spacy_scripts.Vocabulary.v1")
-def read_vocabulary(path: Path) -> dict[str, Any]:
+def read_vocabulary(path: str | Path) -> dict[str, Any]:
     """Read the vocabulary that `extract` counted."""
     with as_config_error():
-        return counted_vocabulary(Path(path)).to_json()
+        return counted_vocabulary(locate(path)).to_json()
 
 
 @registry.batchers("spacy_scripts.batch_by_source.v1")

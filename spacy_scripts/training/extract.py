@@ -1,7 +1,6 @@
 """The second corpus stage: parsed shards in; stories by split, and a vocabulary, out."""
 
 import json
-import lzma
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,13 +18,22 @@ from ..atomic import write_atomic
 from ..data import DATA
 from ..errors import InputError
 from ..formats.documents import find_files
-from ..formats.stories import read_stories, write_stories
+from ..formats.locations import is_local
+from ..formats.stories import read_shard, read_stories, write_stories
 from ..models.vocabulary import Census
 from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
 from .parse import read_parsed
-from .shards import MANIFEST, check_output, read_manifest, run_jobs, shard_name, write_manifest
+from .shards import (
+    MANIFEST,
+    check_output,
+    check_written,
+    read_manifest,
+    run_jobs,
+    shard_name,
+    write_manifest,
+)
 
 SPLITS = ("train", "dev", "test")
 VOCABULARY = "vocabulary.json"
@@ -54,8 +62,18 @@ def shard_path(folder: Path, split: str, name: str) -> Path:
     return folder / split / f"{name}.jsonl.xz"
 
 
+def extracted_name(parsed: str, held_out: float = HELD_OUT) -> str:
+    """The name of the shard that today's rules make of a parsed one."""
+    return shard_name(parsed, _rules_version(), str(held_out))
+
+
 def extract_corpus(
-    inputs: Sequence[Path], output: Path, *, held_out: float = HELD_OUT, n_process: int = -1
+    inputs: Sequence[Path],
+    output: Path,
+    *,
+    held_out: float = HELD_OUT,
+    n_process: int = -1,
+    ray_address: str | None = None,
 ) -> dict[str, int]:
     """Write the stories of parsed folders, or of files of stories. Returns events by split.
 
@@ -64,22 +82,26 @@ def extract_corpus(
     check_output(output, "extract")
     jobs: dict[str, _Job] = {}
     for path in inputs:
-        if (path / MANIFEST).exists() or any(path.glob("*.spacy")):
+        if not is_local(path) or (path / MANIFEST).exists() or any(path.glob("*.spacy")):
             for shard in read_manifest(path, "parse")["shards"]:
-                name = shard_name(shard, _rules_version(), str(held_out))
-                jobs[name] = _Job(path / shard, output, name, held_out)
-        elif output.resolve().is_relative_to(path.resolve()):
+                name = extracted_name(shard, held_out)
+                jobs[name] = _Job((path / shard).absolute(), output.absolute(), name, held_out)
+        elif is_local(output) and output.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{output}: a rerun would read it as input. Put it outside {path}.")
         else:
             for name in _import_stories(path, output, held_out):
-                jobs[name] = _Job(None, output, name, held_out)
+                jobs[name] = _Job(None, output.absolute(), name, held_out)
     census, events = Census(), Counter(dict.fromkeys(SPLITS, 0))
-    results = run_jobs(_extract_shard, jobs.values(), n_process if len(jobs) > 1 else 1)
-    for counted, found in tqdm(results, desc="extract", unit="shard", total=len(jobs)):
+    n_process = n_process if len(jobs) > 1 else 1
+    results = run_jobs(_extract_shard, jobs.values(), n_process, ray_address)
+    for name, counted, found in tqdm(results, desc="extract", unit="shard", total=len(jobs)):
+        check_written(shard_path(output, "train", name))
         census.add(counted)
         events.update(found)
     if not events["train"] and held_out:
-        return extract_corpus(inputs, output, held_out=0.0, n_process=n_process)
+        return extract_corpus(
+            inputs, output, held_out=0.0, n_process=n_process, ray_address=ray_address
+        )
     if events["train"] < 2:
         raise InputError(f"{', '.join(map(str, inputs))}: the corpus has too few events.")
     write_atomic(output / VOCABULARY, json.dumps(census.vocabulary().to_json()))
@@ -87,15 +109,16 @@ def extract_corpus(
     return dict(events)
 
 
-def _extract_shard(job: _Job) -> tuple[Census, dict[str, int]]:
+def _extract_shard(job: _Job) -> tuple[str, Census, dict[str, int]]:
     """Write a shard unless it is there already, and count what it has."""
-    paths = {split: shard_path(job.output, split, job.name) for split in SPLITS}
-    if job.parsed is None or all(map(is_whole, paths.values())):
-        splits = {split: list(read_stories(path)) for split, path in paths.items()}
-    else:
+    try:
+        splits = {s: list(read_shard(shard_path(job.output, s, job.name))) for s in SPLITS}
+    except InputError:
+        if job.parsed is None:
+            raise
         splits = _write_splits(_stories(job.parsed), job.output, job.name, job.held_out)
     events = {split: sum(len(story.events) for story in found) for split, found in splits.items()}
-    return Census(splits["train"]), events
+    return job.name, Census(splits["train"]), events
 
 
 def _stories(parsed: Path) -> Iterator[Story]:
@@ -125,15 +148,6 @@ def _write_splits(
     for split, found in splits.items():
         write_stories(shard_path(output, split, name), found)
     return splits
-
-
-def is_whole(path: Path) -> bool:
-    """Whether the shard exists and its checksum holds."""
-    try:
-        lzma.decompress(path.read_bytes())
-    except (OSError, lzma.LZMAError):
-        return False
-    return True
 
 
 @cache

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -16,11 +16,14 @@ from tqdm import tqdm
 
 from ..atomic import write_atomic
 from ..errors import InputError, PipelineError
-from ..formats.documents import Document, find_files, is_collection, read_documents
+from ..formats.documents import Document, OnError, find_files, is_collection, read_documents
+from ..formats.locations import read_bytes
+from ..formats.text import is_stream
 from ..pipeline.host import load_host, use_gpu
 from ..pipeline.long_texts import cut_text
 from .attribute_cache import CachedMatcher
-from .shards import check_output, run_jobs, shard_name, write_manifest
+from .cluster import portable_model
+from .shards import check_output, check_written, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
 # The parser's memory grows with the length of a text, so books are parsed in parts.
@@ -44,31 +47,48 @@ def parse_corpus(
     n_process: int = -1,
     shard_words: int = SHARD_WORDS,
     gpu_id: int = -1,
+    ray_address: str | None = None,
+    text_column: str | None = None,
+    on_error: OnError | None = None,
 ) -> int:
-    """Parse every document into `output`, skipping finished shards. Returns the words."""
-    files = find_files(corpus)
+    """Parse every document into `output`, skipping finished shards. Returns the words.
+
+    A bad record raises or, given `on_error`, is passed to that while the rest go on.
+    """
+    files = find_files(corpus, text_column)
     check_output(output, "parse")
-    # A first pass finds bad input before hours are spent, and sizes the progress bar.
-    words = sum(_count_words(batch) for batch in _batches(files, shard_words))
-    if not words:
-        raise InputError(f"{', '.join(map(str, corpus))}: the corpus has no text.")
-    meta = _load_parser(model, gpu_id).meta
+    batches = partial(_batches, files, shard_words, text_column)
+    total = None
+    if not any(map(is_stream, files)):
+        # A first pass tells of bad input before hours are spent, and sizes the progress bar.
+        total = sum(map(_count_words, batches(on_error)))
+        on_error = on_error and (lambda told: None)
+    # A cluster's GPUs are its workers', and each worker knows its own as device 0.
+    meta = _load_parser(model, -1 if ray_address else gpu_id).meta
     parser = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+    host, gpu_id = (portable_model(model), min(gpu_id, 0)) if ray_address else (model, gpu_id)
     names: dict[str, None] = {}
+    words = 0
 
     def unfinished_jobs() -> Iterator[_Job]:
-        for batch in _batches(files, shard_words):
+        nonlocal words
+        for batch in batches(on_error):
+            words += (size := _count_words(batch))
             fields = (field for d in batch for field in (d.id, d.source, d.work, d.text))
             path = output / f"{shard_name(parser, *fields)}.spacy"
             if path.name in names or _is_whole(path):
-                progress.update(_count_words(batch))
+                progress.update(size)
             else:
-                yield _Job(batch, model, gpu_id, path)
+                yield _Job(batch, host, gpu_id, path.absolute())
             names[path.name] = None
 
-    with tqdm(total=words, desc="parse", unit="word", unit_scale=True) as progress:
-        for parsed in run_jobs(_parse_shard, unfinished_jobs(), n_process):
-            progress.update(parsed)
+    with tqdm(total=total, desc="parse", unit="word", unit_scale=True) as progress:
+        jobs = unfinished_jobs()
+        for path, size in run_jobs(_parse_shard, jobs, n_process, ray_address, gpu_id >= 0):
+            check_written(path)
+            progress.update(size)
+    if not words:
+        raise InputError(f"{', '.join(map(str, corpus))}: the corpus has no text.")
     write_manifest(output, "parse", model=model, words=words, shards=list(names))
     return words
 
@@ -76,10 +96,9 @@ def parse_corpus(
 def read_parsed(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """Yield a shard's Docs. `user_data` has each one's `id`, `source` and `work`."""
     advice = "Run `spacy-scripts parse` again to rebuild it."
+    data = read_bytes(path, advice)
     try:
-        shard = DocBin(store_user_data=True).from_bytes(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. {advice}") from error
+        shard = DocBin(store_user_data=True).from_bytes(data)
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: the shard is damaged. {advice}") from error
     yield from shard.get_docs(vocab)
@@ -98,14 +117,16 @@ def _count_words(documents: Sequence[Document]) -> int:
     return sum(len(document.text.split()) for document in documents)
 
 
-def _batches(files: Sequence[Path], shard_words: int) -> Iterator[list[Document]]:
+def _batches(
+    files: Sequence[Path], shard_words: int, text_column: str | None, on_error: OnError | None
+) -> Iterator[list[Document]]:
     batch: list[Document] = []
     words = 0
     for file in files:
-        for document in read_documents(file):
+        for document in read_documents(file, text_column=text_column, on_error=on_error):
             for part in cut_text(document.text, _MAX_CHARACTERS):
                 if part.strip():
-                    batch.append(replace(document, text=part))
+                    batch.append(replace(document, text=part, meta={}, parsed=None))
                     words += len(part.split())
                 if words >= shard_words:
                     yield batch
@@ -135,7 +156,7 @@ def _load_parser(model: str, gpu_id: int) -> Language:
     return nlp
 
 
-def _parse_shard(job: _Job) -> int:
+def _parse_shard(job: _Job) -> tuple[Path, int]:
     nlp = _load_parser(job.model, job.gpu_id)
     shard = DocBin(attrs=_ATTRIBUTES, store_user_data=True)
     texts = (document.text for document in job.documents)
@@ -144,4 +165,4 @@ def _parse_shard(job: _Job) -> int:
         doc.user_data = {"id": document.id, "source": document.source, "work": document.work}
         shard.add(doc)
     write_atomic(job.path, shard.to_bytes())
-    return _count_words(job.documents)
+    return job.path, _count_words(job.documents)

@@ -5,7 +5,6 @@ redone and a changed input never reuses one. `manifest.json` lists the shards of
 last complete run.
 """
 
-import gc
 import json
 import multiprocessing
 import os
@@ -19,19 +18,16 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from ..atomic import write_atomic
 from ..errors import InputError, ScriptsError
-from ..formats.text import read_text
+from ..formats.locations import is_local
+from .cluster import JOBS_AHEAD, become_worker, run_on_ray
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
-
-_JOBS_AHEAD = 3
 
 
 def shard_name(*inputs: str) -> str:
@@ -73,11 +69,22 @@ def check_output(folder: Path, stage: str) -> None:
         raise InputError(f"{folder}: it holds the output of `{other}`. Give another folder.")
 
 
+def check_written(path: Path) -> None:
+    """Refuse to count a shard as done that a worker wrote where this process cannot see it."""
+    if not is_local(path):
+        path.fs.invalidate_cache()  # type: ignore[attr-defined]
+    if not path.exists():
+        raise InputError(
+            f"{path}: a worker wrote this shard, but it is not there. The output must be a "
+            "folder that all workers share, such as a network mount or an object store."
+        )
+
+
 def _load_manifest(path: Path) -> dict[str, Any]:
     """The manifest's fields: none if it is absent or unreadable."""
     try:
-        manifest = json.loads(read_text(path))
-    except ValueError:
+        manifest = json.loads(path.read_bytes())
+    except (OSError, ValueError):
         return {}
     return manifest if isinstance(manifest, dict) else {}
 
@@ -90,12 +97,20 @@ def available_cores() -> int:
 
 
 def run_jobs(
-    work: Callable[[Job], Result], jobs: Iterable[Job], n_process: int
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    n_process: int,
+    ray_address: str | None = None,
+    gpu: bool = False,
 ) -> Iterator[Result]:
     """Yield `work(job)` for each job in order, reading only a few jobs ahead.
 
-    `n_process` below 1 means all cores.
+    `n_process` below 1 means all cores. With a `ray_address` these are the cluster's, a job
+    whose worker dies is run again, and with `gpu` each job gets a GPU, as its device 0.
     """
+    if ray_address:
+        yield from run_on_ray(work, jobs, n_process, ray_address, gpu)
+        return
     n_process = n_process if n_process > 0 else available_cores()
     if n_process == 1:
         yield from map(work, jobs)
@@ -106,7 +121,7 @@ def run_jobs(
     try:
         for job in jobs:
             running.append(pool.submit(work, job))
-            if len(running) > _JOBS_AHEAD * n_process:
+            if len(running) > JOBS_AHEAD * n_process:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
@@ -121,10 +136,7 @@ def run_jobs(
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    threadpool_limits(1)
-    # Jobs make millions of small lists and few cycles.
-    gc.set_threshold(100_000)
+    become_worker()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -1,7 +1,6 @@
-"""The third corpus stage: run `spacy train` on extracted stories."""
+"""The third corpus stage: train a spaCy config on extracted stories."""
 
 import shutil
-import sys
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -10,12 +9,15 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST, train
+from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST
 from spacy.util import registry
 
-from ..pipeline.host import check_host, load_host, use_gpu
+from ..pipeline.host import check_host, load_host
+from .checkpoints import FILE_NAME
 from .config import as_config_error, blame_config, limit_steps, read_config
-from .shards import read_manifest
+from .loop import Training
+from .shards import read_manifest, shard_name
+from .team import join_team
 
 
 def train_pipeline(
@@ -26,26 +28,45 @@ def train_pipeline(
     epochs: float | None = None,
     gpu_id: int = -1,
     overrides: dict[str, Any] | None = None,
+    checkpoint_steps: int = 200,
 ) -> None:
     """Train a config, for its `max_steps` or `epochs` passes over the corpus, if fewer.
 
-    Pipelines that are in `output` already are replaced only once training has ended.
+    An interrupted training of the same config on the same stories is resumed. Pipelines that
+    are in `output` already are replaced only once training has ended.
     """
-    use_gpu(gpu_id)
-    with blame_config(config_path):
-        config = read_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
-        events = read_manifest(stories, "extract")["events"]["train"]
-        limit_steps(config, None if epochs is None else epochs * events)
-        nlp = init_nlp(config, use_gpu=gpu_id)
-    unfinished = output / "unfinished"
-    unfinished.mkdir(parents=True, exist_ok=True)
-    train(nlp, unfinished, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)
+    with join_team(gpu_id) as team:
+        with blame_config(config_path):
+            config = read_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
+            manifest = read_manifest(stories, "extract")
+            events = None if epochs is None else epochs * manifest["events"]["train"]
+            limit_steps(config, events, team.size)
+            nlp = init_nlp(config, use_gpu=team.gpu_id)
+        # The stories are known by their shards, wherever these have moved.
+        config["paths"]["stories"] = manifest["shards"]
+        unfinished = output / "unfinished"
+        training = Training(nlp, unfinished / shard_name(config.to_str(interpolate=False)), team)
+        if team.leads and set(unfinished.glob(f"*/{FILE_NAME}")) - {training.folder / FILE_NAME}:
+            print(f"Not resumed: a checkpoint in {unfinished} has other settings or stories.")
+        training.run(checkpoint_steps)
+        if team.leads:
+            _publish(training, output)
+            print(f"The trained pipeline is {output / DIR_MODEL_BEST}")
+
+
+def _publish(training: Training, output: Path) -> None:
+    """Move the best and the last pipeline into `output`. A rerun can do it again."""
+    staged = training.folder / "staged"
+    shutil.rmtree(staged, ignore_errors=True)
+    shutil.copytree(training.best, staged / DIR_MODEL_BEST)
+    training.save_pipeline(staged / DIR_MODEL_LAST)
     for name in (DIR_MODEL_BEST, DIR_MODEL_LAST):
         if (output / name).exists():
-            shutil.rmtree(unfinished / f"replaced-{name}", ignore_errors=True)
-            (output / name).replace(unfinished / f"replaced-{name}")
-        (unfinished / name).replace(output / name)
-    shutil.rmtree(unfinished)
+            (output / name).replace(staged / f"replaced-{name}")
+        (staged / name).replace(output / name)
+    for checkpoint in training.folder.parent.glob(f"*/{FILE_NAME}"):
+        checkpoint.unlink()
+    shutil.rmtree(training.folder.parent)
 
 
 @registry.callbacks("spacy_scripts.add_host.v1")

@@ -1,0 +1,1 @@
+"""The measurements of docs/scaling.md. Run each as `python -m benchmarks.NAME --help`."""

@@ -1,0 +1,3 @@
+from ..cli.conftest import parsed, stories
+
+__all__ = ["parsed", "stories"]

@@ -14,22 +14,29 @@ def benchmark(
     ] = None,
     model: Host = DEFAULT_HOST,
     words: Annotated[int, typer.Option(min=1, help="Words in each run.")] = 20_000,
-    repeats: Annotated[int, typer.Option(min=1, help="Runs of each pipeline.")] = 3,
+    repeats: Annotated[int, typer.Option(min=1, help="Runs of each pipeline or query.")] = 3,
     training: Annotated[
         Path | None, typer.Option(help="Time training instead, on this output of `extract`.")
     ] = None,
     seconds: Annotated[float, typer.Option(min=0.01, help="Time to train each way.")] = 60,
     gpu_id: Gpu = -1,
     output: Report = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Time `search` instead. The files are annotated ones.")
+    ] = False,
+    events: Annotated[int, typer.Option(min=1, help="Events to search among.")] = 1_000_000,
 ) -> None:
     """Print words a second for the host pipeline alone and with event_embedder."""
     from ..evaluation.inference_speed import measure_inference, sample_texts
+    from ..evaluation.search_speed import measure_search
     from ..evaluation.training_speed import measure_training
     from ..pipeline.host import load_host
 
     device = torch_device(gpu_id)
     if training is not None:
         report(measure_training(training, seconds, device), output)
+    elif search:
+        report(measure_search(files or [], model, events, repeats), output)
     else:
         texts = sample_texts(files or [], words)
         report(measure_inference(load_host(model), texts, repeats), output)

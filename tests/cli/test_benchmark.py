@@ -4,6 +4,7 @@ from functools import partial
 from spacy_scripts.evaluation import training_speed
 from spacy_scripts.evaluation.inference_speed import sample_texts
 
+from ..tables.reading import record
 from .commands import run, write_jsonl
 
 
@@ -27,3 +28,9 @@ def test_the_timed_text_draws_on_each_file_in_turn(tmp_path):
     write_jsonl(tmp_path / "a.jsonl", [{"text": "a one"}, {"text": "a two"}])
     write_jsonl(tmp_path / "b.jsonl", [{"text": "b one"}])
     assert sample_texts([tmp_path], 7) == ["a one", "b one", "a two", "a one"]
+
+
+def test_search_is_timed_on_copies_of_the_annotated_files(tmp_path):
+    annotated = write_jsonl(tmp_path / "annotated.jsonl", [record()])
+    printed = run("benchmark", "--search", annotated, "--events", 5, "--repeats", 1)
+    assert "Search among 6 events" in printed and "| police detain protester |" in printed

@@ -1,0 +1,111 @@
+"""Join the names that one person or thing has in different documents."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from shutil import copyfile
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from ..formats.tables.rows import mend
+from ..formats.tables.schema import NAME_COLUMNS, SCHEMAS
+from ..formats.tables.store import TableFolder, parquet_writer
+from ..formats.text import content_suffix, read_lines, read_text
+
+Aliases = Mapping[str, str | Iterable[str]] | str | Path
+
+ARTICLE = r"^(the|an?) "
+"""Names are compared in lower case, and without this."""
+
+_HEADER = re.compile(r"(canonical[ _]?)?name|canonical|entity|alias(es)?[ _]?\d*")
+
+
+def name_key(name: str) -> str:
+    """A name in the form in which names are compared."""
+    return str(_keys(pa.array([_tidy(name)]))[0])
+
+
+def read_aliases(aliases: Aliases) -> dict[str, str]:
+    """The name to use for each `name_key`, from a file or a mapping like that of a JSON file."""
+    if isinstance(aliases, Mapping):
+        groups = _mapping_groups(aliases, "aliases")
+    elif content_suffix(path := Path(aliases)) == ".json":
+        try:
+            groups = _mapping_groups(json.loads(read_text(path)), str(path))
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from None
+    else:
+        groups = _table_groups(path)
+    names: dict[str, str] = {}
+    for place, group in groups:
+        name = _tidy(group[0])
+        for alias in group:
+            if (other := names.setdefault(name_key(alias), name)) != name:
+                raise InputError(
+                    f"{place}: {alias!r} stands for both {other!r} and {name!r}. Keep one."
+                )
+    return names
+
+
+def write_renamed(tables: TableFolder, names: Mapping[str, str], folder: Path) -> None:
+    """Copy the tables into an empty folder, with each alias replaced by its name."""
+    keys, values = pa.array(names.keys(), pa.string()), pa.array(names.values(), pa.string())
+    for table in SCHEMAS:
+        schema = tables.schema(table)
+        with parquet_writer(folder / f"{table}.parquet", schema) as writer:
+            for batch in tables.batches(table):
+                columns = [
+                    pc.coalesce(values.take(pc.index_in(_keys(cells), keys)), cells)
+                    if name in NAME_COLUMNS
+                    else cells
+                    for name, cells in zip(schema.names, batch.columns, strict=True)
+                ]
+                writer.write_table(pa.table(columns, schema=schema))
+    if tables.file("vectors").exists():
+        copyfile(tables.file("vectors"), folder / "vectors.parquet")
+
+
+def _mapping_groups(mapping: object, place: str) -> Iterator[tuple[str, list[str]]]:
+    expected = InputError(f'{place}: expected {{"name": ["alias", ...]}} or {{"alias": "name"}}.')
+    if not isinstance(mapping, Mapping):
+        raise expected
+    for key, value in mapping.items():
+        if not isinstance(value, Iterable) or isinstance(value, Mapping):
+            raise expected
+        group = [value, key] if isinstance(value, str) else [key, *value]
+        if not all(isinstance(name, str) and name.strip() for name in group):
+            raise expected
+        yield place, group
+
+
+def _table_groups(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each line has a name and then its aliases, unless a header puts the name elsewhere."""
+    lines = ["\n" if line.startswith("#") else line for line in read_lines(path)]
+    first = next((line for line in lines if line.strip()), "")
+    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    column, is_first = 0, True
+    try:
+        for row in (row for row in rows if any(map(str.strip, row))):
+            place, titles = f"{path}, line {rows.line_num}", [c.strip().lower() for c in row if c]
+            if is_first and all(map(_HEADER.fullmatch, titles)):
+                column = next((i for i, title in enumerate(titles) if "alias" not in title), 0)
+            elif len(row) < 2 or not "".join(row[column : column + 1]).strip():
+                raise InputError(f"{place}: expected a name and its aliases, with commas between.")
+            else:
+                yield place, [row[column], *filter(str.strip, row)]
+            is_first = False
+    except csv.Error as error:
+        raise InputError(f"{path}, line {rows.line_num}: {error}.") from None
+
+
+def _keys(names: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.utf8_lower(names), ARTICLE, "")
+
+
+def _tidy(name: str) -> str:
+    return mend(" ".join(name.split()))

@@ -1,0 +1,160 @@
+"""Write the tables in the formats of other programs."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from ..errors import InputError, ScriptsError
+from ..formats.graphs import write_graphml, write_triples
+from ..formats.spreadsheet import write_csv
+from ..formats.tables.schema import SCHEMAS, VERSION
+from ..formats.tables.store import TableFolder, parquet_writer
+from .cache import digest
+
+FORMATS = {
+    "csv": [f"{name}.csv" for name in SCHEMAS],
+    "parquet": [f"{name}.parquet" for name in SCHEMAS],
+    "graphml": ["events.graphml"],
+    "triples": ["triples.tsv"],
+    "npy": ["vectors.npy"],
+}
+
+_MANIFEST = "tables.json"
+_KINDS = "order coreference explicit implicit".split()
+
+
+def file_names(formats: Sequence[str]) -> list[str]:
+    """The files that these formats are written to."""
+    if unknown := [name for name in formats if name not in (*FORMATS, "all")]:
+        raise ScriptsError(f"Unknown format {unknown[0]!r}. Use {', '.join(FORMATS)} or all.")
+    return [file for name in FORMATS if {name, "all"} & {*formats} for file in FORMATS[name]]
+
+
+def export_tables(
+    tables: TableFolder,
+    folder: Path,
+    formats: Sequence[str],
+    relations: Sequence[str],
+    weights: str | Path | None,
+) -> list[Path]:
+    """Write the files of each format. Earlier ones are replaced only once all are ready."""
+    names = file_names(formats)
+    manifest = {"version": VERSION, "data": digest(map(tables.file, SCHEMAS))}
+    _check_leftovers(folder, names, manifest)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".partial-") as partial:
+            for name in tqdm(
+                names, desc="writing", unit="file", disable=None, leave=False, delay=1
+            ):
+                _write(tables, Path(partial, name), relations, weights)
+            Path(partial, _MANIFEST).write_text(json.dumps(manifest) + "\n")
+            for name in (*names, _MANIFEST):
+                Path(partial, name).replace(folder / name)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror or error}).") from error
+    return [folder / name for name in names]
+
+
+def relation_batches(
+    tables: TableFolder, relations: Sequence[str], carried: bool = False
+) -> Iterator[pa.Table]:
+    """The rows of the relations that have one of these names or kinds, or all rows."""
+    wanted = pa.array([r if r in _KINDS else _relation(r) for r in relations], pa.string())
+    for batch in tables.batches("relations", carried):
+        is_wanted = pc.or_(*(pc.is_in(batch[column], wanted) for column in ("relation", "kind")))
+        yield batch.filter(is_wanted) if relations else batch
+
+
+def vector_batches(
+    tables: TableFolder, weights: str | Path | None
+) -> Iterator[NDArray[np.float32]]:
+    """The events' vectors in order: their own if all have one, else those of a model.
+
+    There is always a first batch, which tells the width.
+    """
+    if weights is None and (width := _stored_width(tables)):
+        for batch in tables.read("vectors", ["vector"]):
+            yield pc.list_flatten(batch["vector"]).to_numpy().reshape(-1, width)
+        return
+    from ..reasoning.script_model import load
+
+    model = load(weights)
+    yield model.embed([])
+    with tqdm(
+        total=tables.size("events"), desc="embedding", disable=None, leave=False, delay=1
+    ) as progress:
+        for batch in tables.read("events", ["predicate", "subject_text", "object_text"]):
+            yield model.embed(zip(*batch.to_pydict().values(), strict=True))
+            progress.update(len(batch))
+
+
+def _write(
+    tables: TableFolder, path: Path, relations: Sequence[str], weights: str | Path | None
+) -> None:
+    def batches(name: str) -> Iterator[pa.Table]:
+        if name == "relations":
+            return relation_batches(tables, relations, carried=True)
+        return tables.batches(name, carried=True)
+
+    match path.suffix:
+        case ".csv":
+            with path.open("wb") as file:
+                write_csv(file, tables.schema(path.stem, carried=True), batches(path.stem))
+        case ".parquet":
+            with parquet_writer(path, tables.schema(path.stem, carried=True)) as writer:
+                for batch in batches(path.stem):
+                    writer.write_table(batch)
+        case ".graphml":
+            with path.open("w", encoding="utf-8", newline="") as text:
+                schema, edges = tables.schema("events", True), relation_batches(tables, relations)
+                write_graphml(text, schema, batches("events"), edges)
+        case ".tsv":
+            with path.open("w", encoding="utf-8", newline="") as text:
+                write_triples(text, relation_batches(tables, relations))
+        case ".npy":
+            with path.open("wb") as file:
+                for i, vectors in enumerate(vector_batches(tables, weights)):
+                    if i == 0:
+                        shape = tables.size("events"), vectors.shape[1]
+                        header = {"descr": "<f4", "fortran_order": False, "shape": shape}
+                        np.lib.format.write_array_header_1_0(file, header)
+                    file.write(vectors.astype("<f4").tobytes())
+
+
+def _relation(name: str) -> str:
+    from ..annotations.labels import Relation
+
+    return Relation(name).value
+
+
+def _stored_width(tables: TableFolder) -> int | None:
+    if not tables.file("vectors").exists():
+        return None
+    lengths = (pc.list_value_length(b["vector"]) for b in tables.read("vectors", ["vector"]))
+    widths = {width for batch in lengths for width in pc.unique(batch).to_pylist()}
+    return widths.pop() if len(widths) == 1 else None
+
+
+def _check_leftovers(folder: Path, names: Sequence[str], manifest: object) -> None:
+    """Refuse to leave files whose ids mean other events beside the new ones."""
+    try:
+        if json.loads((folder / _MANIFEST).read_bytes()) == manifest:
+            return
+    except FileNotFoundError:
+        return
+    except ValueError:
+        pass
+    for format_, files in FORMATS.items():
+        if left := [file for file in files if file not in names and (folder / file).exists()]:
+            raise InputError(
+                f"{folder / left[0]}: this was exported from other data, and would not match the "
+                f"new files. Add the format {format_}, remove the file, or give another folder."
+            )

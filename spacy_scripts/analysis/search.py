@@ -1,0 +1,156 @@
+"""Find events by meaning, and the reasons and results that the texts give for them."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+from tqdm import tqdm
+
+from ..formats.tables.store import TableFolder
+from ..reasoning.search.index import EventIndex
+from ..reasoning.search.query import OBJECT, OTHER, SUBJECT
+
+SIDES = {"reason": "effect", "result": "cause"}
+"""The side of a cause that the query has to match, by what is asked for."""
+
+_FILE = "index.safetensors"
+_UNREAL = 0.97  # among equals, what happened comes before what might
+_INNER = 0.8  # an event that is inside a cause or an effect, but does not head it
+_DOUBT = 0.3  # what a cause loses as it is less surely one
+_CAUSE_TABLES = ("causes", "hints")
+
+
+class SearchIndex:
+    """What `write_index` wrote, in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._arrays = load_file(folder / _FILE)
+        self._index = EventIndex.from_arrays(self._arrays)
+
+    def scores(self, query: str, relation: str | None) -> dict[str, NDArray[np.float32]]:
+        """The score of each row of the events, or with a `relation` of the causes and hints."""
+        scores, arrays = self._index.scores(query), self._arrays
+        if relation is None:
+            return {"events": scores[: len(arrays["reality"])] * arrays["reality"]}
+        found = {}
+        for table in _CAUSE_TABLES:
+            link = f"{table}.{SIDES[relation]}"
+            matches = scores[arrays[f"{link}.units"]] * arrays[f"{link}.weights"]
+            found[table] = np.maximum.reduceat(matches, arrays[f"{link}.starts"])
+            found[table] *= arrays[f"{table}.certainty"]
+        return found
+
+
+def best_rows(
+    tables: TableFolder, scores: dict[str, NDArray[np.float32]], least: float, k: int | None
+) -> pa.Table:
+    """The best `k` rows that score at least `least`, with `match` and the carried columns."""
+    parts = []
+    for name, values in scores.items():
+        rows = np.flatnonzero(values >= least)
+        rows = rows[np.argsort(-values[rows], kind="stable")][:k]
+        part = tables.take(name, rows, tables.schema(name).names)
+        parts.append(part.add_column(0, "match", pa.array(values[rows].astype(float).round(3))))
+    found = pa.concat_tables(parts).sort_by([("match", "descending")])[:k]
+    carried = tables.take(
+        "documents", found["document_id"].to_numpy(), tables.schema("documents").names
+    )
+    for field in tables.carried:
+        found = found.append_column(field, carried[field.name])
+    return found
+
+
+def write_index(tables: TableFolder, folder: Path) -> None:
+    """Index the events, and after them each cause and effect that is a bare phrase."""
+    from ..models.checkpoint import BUNDLED, read_network
+    from ..reasoning.search.build import LexiconBuilder
+
+    builder = LexiconBuilder(read_network(BUNDLED))
+    events = tables.table("events", ["predicate", "trigger", "modality", "start", "document_id"])
+    predicates = events["predicate"].combine_chunks().dictionary_encode()
+    actions, negated = (
+        values[predicates.indices.to_numpy()]
+        for values in builder.predicates(predicates.dictionary.to_pylist())
+    )
+    arrays, bare = _links(tables, events)
+    owners, slots, texts = _arguments(tables, bare)
+    phrases = texts.combine_chunks().dictionary_encode()
+    distinct = phrases.dictionary.to_pylist()
+    heads, starts, tokens = builder.phrases(
+        tqdm(distinct, desc="indexing", unit=" phrases", disable=None, leave=False, delay=1)
+    )
+    phrase_ids = phrases.indices.to_numpy()
+    index = EventIndex(
+        builder.lexicon(actions, tokens, _verb_forms(events)),
+        np.concatenate([actions, np.full(len(bare), -1, dtype=np.int32)]),
+        np.concatenate([negated, np.zeros(len(bare), dtype=bool)]),
+        *(owners, slots, phrase_ids, heads, starts, tokens),
+    )
+    is_real = pc.is_in(events["modality"], pa.array(["asserted", "reported"])).to_numpy()
+    arrays["reality"] = np.where(is_real, 1, _UNREAL).astype(np.float32)
+    for name in _CAUSE_TABLES:
+        kinds, scores = tables.table(name, ["kind", "score"]).columns
+        doubt = pc.if_else(
+            pc.equal(kinds, "explicit"), 0.0, pc.subtract(1.0, scores.fill_null(0.5))
+        )
+        arrays[f"{name}.certainty"] = (1 - _DOUBT * doubt.to_numpy()).astype(np.float32)
+    save_file(arrays | index.to_arrays(), folder / _FILE)
+
+
+def _arguments(tables: TableFolder, bare: pa.ChunkedArray) -> tuple[Any, Any, pa.ChunkedArray]:
+    """Each argument's event, slot and phrase: once by its name, and once more by its words."""
+    table = tables.table("arguments", ["event_id", "role", "name", "text"])
+    differing = table.filter(pc.not_equal(table["name"], table["text"]))
+    rows = pa.concat_tables([table, differing])
+    roles = pc.index_in(rows["role"], pa.array(["subject", "object"])).fill_null(2).to_numpy()
+    slots = np.array([SUBJECT, OBJECT, OTHER], dtype=np.int8)[roles]
+    owners = [rows["event_id"].to_numpy(), tables.size("events") + np.arange(len(bare))]
+    return (
+        np.concatenate(owners).astype(np.int32),
+        np.concatenate([slots, np.full(len(bare), SUBJECT, dtype=np.int8)]),
+        pa.chunked_array(
+            [*table["name"].chunks, *differing["text"].chunks, *bare.chunks], pa.string()
+        ),
+    )
+
+
+def _links(tables: TableFolder, events: pa.Table) -> tuple[dict[str, Any], pa.ChunkedArray]:
+    """What each side of each cause is matched by: its head or bare phrase, then its events."""
+    places = _places(events, "start")
+    arrays, bare, n_units = {}, [], len(events)
+    for name in _CAUSE_TABLES:
+        for side in SIDES.values():
+            columns = [side, *(f"{side}_{part}" for part in ("event_id", "start", "end"))]
+            table = tables.table(name, [*columns, "document_id"])
+            heads = table[columns[1]].fill_null(-1).to_numpy().copy()
+            is_bare = heads < 0
+            heads[is_bare] = n_units + np.arange(is_bare.sum())
+            n_units += is_bare.sum()
+            bare += table[side].filter(pa.array(is_bare)).chunks
+            first, last = (np.searchsorted(places, _places(table, edge)) for edge in columns[2:])
+            sizes = 1 + last - first
+            starts = np.cumsum(sizes) - sizes
+            units = np.arange(sizes.sum()) + np.repeat(first - starts - 1, sizes)
+            weights = np.full(len(units), _INNER, dtype=np.float32)
+            units[starts], weights[starts] = heads, 1
+            link = {"units": units, "weights": weights, "starts": starts}
+            arrays |= {f"{name}.{side}.{part}": values for part, values in link.items()}
+    return arrays, pa.chunked_array(bare, pa.string())
+
+
+def _places(table: pa.Table, offsets: str) -> Any:
+    """Offsets that keep rising from one document to the next."""
+    return (table["document_id"].to_numpy() << 32) + table[offsets].to_numpy()
+
+
+def _verb_forms(events: pa.Table) -> dict[str, str]:
+    """The commonest lemma of each trigger, as in "shot" and "shoot"."""
+    simple = events.filter(pc.invert(pc.match_substring(events["predicate"], "_")))
+    pairs = pa.table({"form": pc.utf8_lower(simple["trigger"]), "lemma": simple["predicate"]})
+    counts = pairs.group_by(["form", "lemma"]).aggregate([([], "count_all")])
+    counts = counts.sort_by([(name, "ascending") for name in ("count_all", "form", "lemma")])
+    return dict(zip(counts["form"].to_pylist(), counts["lemma"].to_pylist(), strict=True))

@@ -1,0 +1,63 @@
+"""`spacy-scripts search`"""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from .table_options import (
+    AliasFile,
+    Annotations,
+    AsCsv,
+    AsJson,
+    Caching,
+    Conditions,
+    check_one_format,
+    print_rows,
+    read_conditions,
+)
+
+
+class Wanted(StrEnum):
+    reason = "reason"
+    result = "result"
+
+
+def search(
+    query: Annotated[str, typer.Argument(help='An event, as in "police detain protester".')],
+    files: Annotations,
+    relation: Annotated[
+        Wanted | None,
+        typer.Option("--relation", "-r", help="List the stated reasons or results of such events."),
+    ] = None,
+    hints: Annotated[
+        bool,
+        typer.Option("--hints", help='With --relation: also "after", "following", "over", "amid".'),
+    ] = False,
+    top: Annotated[int, typer.Option("--top", "-k", min=0, help="Rows to print; 0 is all.")] = 10,
+    min_score: Annotated[
+        float, typer.Option(min=0, max=1, help="The weakest match to count; 1 is word for word.")
+    ] = 0.5,
+    where: Conditions = None,
+    aliases: AliasFile = None,
+    cache: Caching = True,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Find events by meaning, or their stated reasons and results."""
+    from ..analysis.tables import EventTables
+    from ..visualize.answers import list_matches, summarize_matches
+
+    check_one_format(as_json, as_csv)
+    conditions = read_conditions(where)
+    found = EventTables(files, aliases=aliases, cache=cache).search(
+        query, relation, k=top or None, min_score=min_score, hints=hints, where=conditions
+    )
+    if as_json or as_csv:
+        print_rows(found, as_json)
+    else:
+        for entry in list_matches(found, relation):
+            print(entry, end="\n\n")
+    sys.stdout.flush()
+    print(summarize_matches(found, relation), file=sys.stderr)

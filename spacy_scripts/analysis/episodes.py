@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -15,6 +16,9 @@ from tqdm import tqdm
 from ..annotations.labels import Modality, Relation
 from ..annotations.story import OBJECT, SUBJECT, Story
 from ..errors import InputError
+from ..formats.annotated import annotated_files, read_annotated
+from ..formats.files import JSONL_SUFFIXES
+from ..formats.text import content_suffix
 from ..models.vocabulary import headword
 from ..reasoning.induction.episodes import Action, Episode, Occurrence, Tense, story_episodes
 
@@ -61,17 +65,18 @@ class Source(NamedTuple):
 
 
 class EpisodeFile:
-    """The episodes of some records, kept in a temporary file so that they can be read again."""
+    """The episodes of annotated files, kept in a temporary file so that they can be read again."""
 
-    def __init__(self, records: Iterable[Record], file: IO[str]) -> None:
+    def __init__(self, paths: Iterable[Path], file: IO[str]) -> None:
         self._file = file
         self.documents = self.episodes = 0
-        for record in _progress(records, desc="reading", unit=" documents"):
+        records = ((path, r) for path in annotated_files(paths) for r in _read(path))
+        for path, record in _progress(records, desc="reading", unit=" documents"):
             try:
                 lines = [f"{json.dumps(e)}\t{json.dumps(s)}\n" for e, s in record_episodes(record)]
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 raise InputError(
-                    f"The annotations of {record['id']} are damaged ({error!r}). "
+                    f"{path}: the annotations of {record['id']} are damaged ({error!r}). "
                     "Run `spacy-scripts annotate` again."
                 ) from error
             file.writelines(lines)
@@ -94,10 +99,10 @@ class EpisodeFile:
 
 
 @contextmanager
-def read_episodes(records: Iterable[Record]) -> Iterator[EpisodeFile]:
-    """Read the records once. Their episodes last until the block ends."""
+def read_episodes(paths: Iterable[Path]) -> Iterator[EpisodeFile]:
+    """Read the output of `annotate` once. Its episodes last until the block ends."""
     with tempfile.TemporaryFile("w+", encoding="ascii") as file:
-        yield EpisodeFile(records, file)
+        yield EpisodeFile(paths, file)
 
 
 def record_episodes(record: Record) -> Iterator[tuple[Episode, Source]]:
@@ -131,6 +136,18 @@ def record_episodes(record: Record) -> Iterator[tuple[Episode, Source]]:
         yield episode, source
 
 
+def _read(path: Path) -> Iterator[Record]:
+    try:
+        yield from read_annotated([path])
+    except InputError as error:
+        if not path.is_file() or content_suffix(path) in JSONL_SUFFIXES:
+            raise
+        raise InputError(
+            f"{error} If this is raw text, run `spacy-scripts annotate {path} --output annotated` "
+            "and then `spacy-scripts induce annotated`."
+        ) from error
+
+
 def _episode(line: str) -> Episode:
     occurrences, stated, joined = json.loads(line)
     return Episode(
@@ -149,7 +166,7 @@ def _tense(event: Record, text: str) -> Tense:
 def _descriptions(entity: Record) -> list[str]:
     found = {noun for mention in entity["mentions"] if (noun := _noun(mention["text"]))}
     head = headword(entity["name"])
-    if head[0].isupper() and head.lower() not in STOP_WORDS and head.lower() not in found:
+    if head[:1].isupper() and head.lower() not in STOP_WORDS and head.lower() not in found:
         found.add(entity["name"])
     return sorted(found)
 

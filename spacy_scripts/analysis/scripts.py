@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
 from ..evaluation.induction import cross_validate
 from ..reasoning.induction.episodes import Action, Episode
 from ..reasoning.induction.scripts import MIN_COUNT, Matcher, Script, induce_scripts
-from .episodes import Quote, Record, Source, read_episodes
+from .episodes import Quote, Source, read_episodes
 
 FORMAT_VERSION = 1
 
@@ -19,10 +20,10 @@ _LONG = 3
 
 
 def find_scripts(
-    records: Iterable[Record], *, top: int, min_chains: int, passages: int
+    paths: Iterable[Path], *, top: int, min_chains: int, passages: int
 ) -> dict[str, Any]:
     """The `top` scripts that at least `min_chains` chains follow, each with some `passages`."""
-    with read_episodes(records) as episodes:
+    with read_episodes(paths) as episodes:
         scripts = induce_scripts(episodes, min(MIN_COUNT, min_chains))
         tallies, match = [_Tally(script, passages) for script in scripts], Matcher(scripts)
         for episode, source in episodes.with_sources():
@@ -40,9 +41,9 @@ def find_scripts(
     }
 
 
-def evaluate_scripts(records: Iterable[Record]) -> dict[str, list[dict[str, Any]]]:
-    """Tables of how well the records' scripts hold for documents that are left out."""
-    with read_episodes(records) as episodes:
+def evaluate_scripts(paths: Iterable[Path]) -> dict[str, list[dict[str, Any]]]:
+    """Tables of how well the scripts hold for documents that are left out."""
+    with read_episodes(paths) as episodes:
         return cross_validate(lambda: ((s.document, e) for e, s in episodes.with_sources()))
 
 

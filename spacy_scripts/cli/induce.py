@@ -58,13 +58,12 @@ def induce(
         passages = 1 if suffix == ".txt" else 5
 
     from ..analysis.scripts import evaluate_scripts, find_scripts
-    from ..formats.annotated import read_annotated
     from ..visualize.scripts import list_scripts, render_scripts, summary
 
     if evaluate:
-        report(evaluate_scripts(read_annotated(files)), output)
+        report(evaluate_scripts(files), output)
         return
-    result = find_scripts(read_annotated(files), top=top, min_chains=min_chains, passages=passages)
+    result = find_scripts(files, top=top, min_chains=min_chains, passages=passages)
     if suffix == ".json":
         content = json.dumps(result, indent=1)
     else:

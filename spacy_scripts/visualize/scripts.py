@@ -14,7 +14,9 @@ _WIDTH = 100
 def list_scripts(result: Data) -> str:
     """Each script under its steps' names, with a table of the steps, and its passages."""
     scripts = ("\n".join(_lines(n, script)) for n, script in enumerate(result["scripts"], 1))
-    return "\n\n".join([summary(result), *scripts])
+    text = "\n\n".join([summary(result), *scripts])
+    # A terminal would obey control characters.
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
 def render_scripts(result: Data) -> str:
@@ -62,9 +64,8 @@ def _lines(number: int, script: Data) -> Iterator[str]:
 
 
 def _wrap(text: str, first: str, rest: str) -> str:
-    """Without control characters, which a terminal would obey."""
-    words = "".join(c if c.isprintable() else " " for c in text).split()
-    return textwrap.fill(" ".join(words), _WIDTH, initial_indent=first, subsequent_indent=rest)
+    words = " ".join(text.split())
+    return textwrap.fill(words, _WIDTH, initial_indent=first, subsequent_indent=rest)
 
 
 def _facts(script: Data) -> str:

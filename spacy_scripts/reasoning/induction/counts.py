@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .episodes import Action, Episode
+from .episodes import Action, Episode, Tense
 
 Matrix = NDArray[np.floating]
 
@@ -17,9 +17,11 @@ _MAX_ACTIONS = 2000
 _MAX_COUNTED = 200_000
 
 # The weights of the signs that one action came before another.
-_STATED, _JOINED, _TENSE, _TOLD_NEXT, _TOLD_LATER = 4.0, 3.5, 2.5, 1.5, 0.5
-_NEXT = 2
-# News tells the latest event first, so where a text's opening events stand shows nothing.
+_STATED, _JOINED, _TENSE = 4.0, 3.5, 2.5
+_TOLD_NEXT, _TOLD_NEAR, _TOLD_FAR = 1.5, 0.75, 0.25
+# How many events apart two may be, to be next to or near each other.
+_NEXT, _NEAR = 2, 5
+# News tells the latest event first, so a text's opening events do not precede the rest.
 _OPENING = 3
 
 
@@ -73,10 +75,16 @@ def _signs(episode: Episode) -> Iterator[tuple[int, int, float]]:
     signs = [(*pair, _STATED) for pair in episode.stated]
     signs += [(*pair, _JOINED) for pair in episode.joined]
     for (i, first), (j, second) in combinations(enumerate(occurrences), 2):
-        if first.tense != second.tense:
+        distance = second.event - first.event
+        # "Had left" is earlier only than what is told around it, and mostly before it.
+        reach = _NEAR if second.tense == Tense.EARLIER else _NEXT
+        tense_tells = distance <= reach or Tense.LATER in (first.tense, second.tense)
+        if first.tense != second.tense and tense_tells:
             signs.append((i, j, _TENSE) if first.tense < second.tense else (j, i, _TENSE))
+        elif distance <= _NEXT:
+            signs.append((i, j, _TOLD_NEXT))
         elif first.event >= _OPENING:
-            signs.append((i, j, _TOLD_NEXT if second.event - first.event <= _NEXT else _TOLD_LATER))
+            signs.append((i, j, _TOLD_NEAR if distance <= _NEAR else _TOLD_FAR))
     seen = set()
     for i, j, weight in sorted(signs, key=lambda sign: -sign[2]):
         pair = frozenset((occurrences[i].action, occurrences[j].action))

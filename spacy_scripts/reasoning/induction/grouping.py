@@ -15,7 +15,7 @@ _MAX_GROWN = 12
 _MAX_SEEDS = 2000
 
 # In a corpus that tells one script over and over, no pair would be commoner than chance. So
-# chance never explains more than this share of a step's pairs with any one other step.
+# chance never explains more than this share of the commoner step's pairs.
 _MAX_CHANCE = 0.04
 # A step joins if the corpus shows that it belongs, or the model knows and the corpus allows it.
 _MIN_LIFT, _MIN_SURPRISE = 2.5, 4.0
@@ -26,6 +26,8 @@ _MIN_MET = 0.6
 _FEW = 5
 # Two groups are one script if they are this associated, and the corpus does not keep them apart.
 _SAME_ASSOCIATION, _SAME_LIFT, _SAME_MET = 1.0, 0.9, 0.5
+# The model alone makes no script: the corpus must show this much of the whole.
+_SCRIPT_LIFT, _SCRIPT_SURPRISE = 1.5, 8.0
 # A step goes if it is tied to the others by less than this share of the best step's ties.
 _MIN_TIES = 0.08
 
@@ -52,11 +54,12 @@ class Grouper:
         self._min_count = min_count
         kinds = np.unique(verbs, return_inverse=True)[1]
         self._rivals = kinds[:, None] == kinds
-        self._weights = np.sqrt(together.diagonal())
+        self._episodes = together.diagonal()
+        self._weights = np.sqrt(self._episodes)
         self._seen = seen = np.where(self._rivals, 0, together)
         totals = seen.sum(1)
         chance = np.outer(totals, totals) / max(totals.sum(), 1)
-        self._chance = np.minimum(chance, _MAX_CHANCE * np.minimum.outer(totals, totals)) + 1e-6
+        self._chance = np.minimum(chance, _MAX_CHANCE * np.maximum.outer(totals, totals)) + 1e-6
         lift = np.log((seen + 1) / (self._chance + 1))
         self._association = np.maximum((lift + affinity) / 2, lift * seen / (seen + _FEW))
 
@@ -77,7 +80,9 @@ class Grouper:
             else:
                 continue
             free[steps] = False
-        return [Group(steps, self._between(steps, steps)) for steps in found]
+        return [
+            Group(steps, self._between(steps, steps)) for steps in found if self._is_shown(steps)
+        ]
 
     def _seeds(self) -> list[list[int]]:
         gains = np.triu(self._gains(self._seen, self._chance, self._association))
@@ -89,7 +94,9 @@ class Grouper:
         while len(steps) < _MAX_GROWN:
             seen = self._seen[steps]
             association = np.average(self._association[steps], 0, self._weights[steps])
-            gains = self._gains(seen.sum(0), self._chance[steps].sum(0), association)
+            # An episode with several of the steps is still one piece of evidence.
+            once = np.minimum(self._episodes / np.maximum(seen.sum(0), 1), 1)
+            gains = self._gains(once * seen.sum(0), once * self._chance[steps].sum(0), association)
             met = np.average(seen > 0, 0, self._weights[steps])
             gains *= (
                 free & ~self._rivals[steps].any(0) & ((seen > 0).sum(0) > 1) & (met >= _MIN_MET)
@@ -100,11 +107,15 @@ class Grouper:
         return steps
 
     def _gains(self, seen: Matrix, chance: Matrix, association: Matrix) -> Matrix:
-        surprise = xlogy(seen, seen / chance) - seen + chance
-        shown = (seen >= _MIN_LIFT * chance) & (surprise >= _MIN_SURPRISE)
+        shown = (seen >= _MIN_LIFT * chance) & (_surprise(seen, chance) >= _MIN_SURPRISE)
         known = (seen >= chance) & (association >= _KNOWN)
         enough = (seen >= self._min_count) & (association >= _MIN_ASSOCIATION)
         return np.where(enough & (shown | known), seen * association**2, 0)
+
+    def _is_shown(self, steps: list[int]) -> bool:
+        pairs = np.ix_(steps, steps)
+        seen, chance = (np.triu(table[pairs], 1).sum() for table in (self._seen, self._chance))
+        return bool(seen >= _SCRIPT_LIFT * chance and _surprise(seen, chance) >= _SCRIPT_SURPRISE)
 
     def _are_one(self, ours: list[int], theirs: list[int]) -> bool:
         """The model half forgets roles: only the corpus tells "arrest X" from "X arrest"."""
@@ -135,3 +146,7 @@ class Grouper:
                 break
             del steps[int(ties.argmin())]
         return steps
+
+
+def _surprise(seen: Matrix, chance: Matrix) -> Matrix:
+    return np.asarray(xlogy(seen, seen / chance) - seen + chance)

@@ -1,12 +1,14 @@
-"""What the bundled script model believes of actions, before the corpus is consulted."""
+"""What a script model believes of actions, before the corpus is consulted."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from ...annotations.labels import Relation
 from ...annotations.records import EventTuple
 from ...models.checkpoint import BUNDLED, read_network
+from ...models.network import ScriptNetwork
 from ..scorer import NetworkScorer, cosines
 from ..script_model import ScriptModel
 from .counts import Matrix
@@ -19,8 +21,7 @@ _BACKGROUND = 300
 class Knowledge:
     """Square tables over any list of actions."""
 
-    def __init__(self) -> None:
-        network = read_network(BUNDLED)
+    def __init__(self, network: ScriptNetwork) -> None:
         self._model, self._scorer = ScriptModel(network), NetworkScorer(network)
         predicates = network.vocabulary.predicates[:_BACKGROUND]
         self._usual = {
@@ -49,6 +50,12 @@ class Knowledge:
         relations = (Relation.ASYNCHRONOUS, Relation.COREF_NEXT)
         scores = np.sum([self._scorer.pair_scores(events, events, r) for r in relations], axis=0)
         return np.asarray(scores - scores.T)
+
+
+@cache
+def bundled_knowledge() -> Knowledge:
+    """That of the bundled weights, on whose scale the thresholds of induction are set."""
+    return Knowledge(read_network(BUNDLED))
 
 
 def _events(actions: Sequence[Action]) -> list[EventTuple]:

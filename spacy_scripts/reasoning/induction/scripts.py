@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from .counts import common_actions, count_pairs
 from .episodes import Action, Episode
 from .grouping import MIN_STEPS, Grouper
-from .knowledge import Knowledge
+from .knowledge import bundled_knowledge
 from .ordering import agreement, order_steps
 from .synonyms import join_synonyms
 
@@ -37,7 +37,7 @@ def induce_scripts(episodes: Iterable[Episode], min_count: int = MIN_COUNT) -> l
     actions = common_actions(episodes)
     if len(actions) < MIN_STEPS:
         return []
-    knowledge = Knowledge()
+    knowledge = bundled_knowledge()
     counts = count_pairs(episodes, actions)
     synonyms = join_synonyms(actions, knowledge.similarity(actions), counts)
     edges = np.cumsum([0, *map(len, synonyms)])

@@ -51,7 +51,7 @@ def _least_similarity(first: Action, second: Action) -> float:
 
 @cache
 def _thesaurus() -> dict[frozenset[str], float]:
-    table = {}
+    table: dict[frozenset[str], float] = {}
     for line in THESAURUS.read_text("utf-8").splitlines():
         if not line.startswith("#"):
             verb, synonyms, broader = line.split("\t")

@@ -7,7 +7,7 @@ the text was wrapped, and move its annotations onto the Doc of the text as it wa
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class BareCopy:
         self._spaces: list[bool] = []
         self._breaks: list[int] = []  # the copy's tokens that stand for layout
         words, starts = words_and_starts(doc)
-        for i, following in pairwise([*words, None]):
+        for i, following in zip_longest(words, words[1:]):
             token, is_last = doc[i], following is None or following in starts
             has_gap = following is not None and following > i + 1
             self._add(i, token.text, not is_last if has_gap else bool(token.whitespace_))
@@ -51,7 +51,7 @@ class BareCopy:
                 needs_stop = token.text[-1].isalnum()
                 self._breaks.append(len(self._kept))
                 self._add(i + 1, "." if needs_stop else "\n\n", needs_stop)
-        self._given = doc.to_array([NORM, SENT_START]).reshape(-1, 2)[self._kept]
+        self._given: Any = doc.to_array([NORM, SENT_START]).reshape(-1, 2)[self._kept]
         self._given[np.isin(self._kept, list(starts)), 1] = 1
         for i in self._breaks:
             self._given[i, 0] = doc.vocab[self._words[i]].norm
@@ -91,7 +91,7 @@ class BareCopy:
         """White space hangs on the token before it, and a mark on the next sentence's root."""
         doc, kept = self._doc, self._kept
         parsed = bare.to_array(_COPIED).reshape(-1, len(_COPIED))
-        table = np.zeros((len(doc), len(_COPIED)), dtype=np.uint64)
+        table: Any = np.zeros((len(doc), len(_COPIED)), dtype=np.uint64)
         table[kept] = parsed
         heads = np.arange(len(doc))
         heads[kept] = np.take(kept, np.arange(len(bare)) + parsed[:, 0].astype(np.int64))

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -104,10 +105,14 @@ def test_input_that_is_all_bad_leaves_the_output_alone():
     assert contents(Path("out")) == whole
 
 
-def test_two_processes_give_what_one_gives():
-    run(*COMMAND)
-    run("annotate", "a.jsonl", "-o", "two", "--shard-words", 10, "--n-process", 2)
-    assert list(read_annotated([Path("two")])) == list(read_annotated([Path("out")]))
+@pytest.mark.parametrize("options", [[], ["--readable"]])
+def test_jobs_can_travel_to_workers(options, monkeypatch):
+    def run_copies(work, jobs, *_, **__):
+        return (work(pickle.loads(pickle.dumps(job))) for job in jobs)
+
+    alone = run("annotate", "a.jsonl", *options)
+    monkeypatch.setattr(stage, "run_jobs", run_copies)
+    assert run("annotate", "a.jsonl", *options, "--n-process", 2) == alone
 
 
 def test_annotated_records_can_be_annotated_afresh():

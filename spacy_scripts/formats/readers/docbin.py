@@ -1,5 +1,8 @@
 """spaCy's DocBin: Docs, which bring their tokens and whatever was stored about them."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from ...errors import InputError
 from ..text import open_bytes
 from .records import Record, Records, Request
@@ -19,12 +22,17 @@ def read_docbin(request: Request) -> Records:
             if len(text := doc.text) > request.limit:
                 yield InputError(request.too_long(f"{path}, document {number}"))
                 continue
-            columns = {}
-            for key, value in doc.user_data.items():
-                match key, value:
-                    case (str(name) | ("._.", str(name), None, None), str() | int() | float()):
-                        columns[name] = value
             alone = DocBin(docs=[doc], store_user_data=True)
-            yield Record(number, text, columns, alone.to_bytes())
+            yield Record(number, text, dict(_columns(doc.user_data)), alone.to_bytes())
     except (ValueError, KeyError, TypeError, IndexError) as error:
         raise InputError(f"{path}: damaged, or not a DocBin.") from error
+
+
+def _columns(user_data: dict[Any, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in user_data.items():
+        if isinstance(value, str | int | float):
+            match key:
+                case str():
+                    yield key, value
+                case ("._.", str(extension), None, None):
+                    yield extension, value

@@ -121,7 +121,8 @@ def _arguments(tables: TableFolder, bare: pa.ChunkedArray) -> tuple[Any, Any, pa
 def _links(tables: TableFolder, events: pa.Table) -> tuple[dict[str, Any], pa.ChunkedArray]:
     """What each side of each cause is matched by: its head or bare phrase, then its events."""
     places = _places(events, "start")
-    arrays, bare, n_units = {}, [], len(events)
+    arrays: dict[str, Any] = {}
+    bare, n_units = [], len(events)
     for name in _CAUSE_TABLES:
         for side in SIDES.values():
             columns = [side, *(f"{side}_{part}" for part in ("event_id", "start", "end"))]

@@ -74,6 +74,8 @@ class EventTables:
         """
         if relation not in (None, *SIDES):
             raise ScriptsError(f"Unknown relation {relation!r}. Use {' or '.join(SIDES)}.")
+        if hints and relation is None:
+            raise ScriptsError(f"Hints go with a relation. Ask for {' or '.join(SIDES)} too.")
         if k is not None:
             _check_count("k", k)
         scores = self._index.scores(query, relation)
@@ -101,8 +103,8 @@ class EventTables:
     ) -> pa.Table:
         """The events with this `predicate` and `entity` in each group, with denominators."""
         _check_count("examples", examples)
-        query, where = self._query(), where or {}
-        counts = count_events(query, *map(as_list, (by, predicate, entity)), where, examples)
+        columns, predicates, entities = map(as_list, (by, predicate, entity))
+        counts = count_events(self._query(), columns, predicates, entities, where or {}, examples)
         ids = counts["examples"].combine_chunks().fill_null([])
         found = self._folder.take(
             "events", ids.flatten().to_numpy(), ["sentence", "document", "event_id"]

@@ -65,7 +65,8 @@ def count_lines(counts: pa.Table) -> Iterator[str]:
         [*(_group(row[g]) for g in groups), *(_number(row[n]) for n in _NUMBERS)] for row in rows
     ]
     widths = [min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)]
-    for line, examples in zip(cells, [[], *(row["examples"] for row in rows)], strict=True):
+    examples: list[dict[str, Any]]
+    for line, examples in zip(cells, [[], *counts["examples"].to_pylist()], strict=True):
         yield "  ".join(
             cell.ljust(width) if i < len(groups) else cell.rjust(width)
             for i, (cell, width) in enumerate(zip(line, widths, strict=True))

@@ -85,6 +85,7 @@ def test_where_and_k(tables):
         ({"query": " ?"}, "no words"),
         ({"query": "go " * 40}, "over 16 words"),
         ({"query": "go", "relation": "next"}, "reason or result"),
+        ({"query": "go", "hints": True}, "go with a relation"),
         ({"query": "go", "k": -1}, "whole number"),
     ],
 )

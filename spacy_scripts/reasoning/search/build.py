@@ -54,10 +54,9 @@ class LexiconBuilder:
 
     def phrases(self, phrases: Iterable[str]) -> tuple[Ints, Ints, Ints]:
         """The `heads`, `starts` and `tokens` of an `EventIndex`."""
-        heads, starts, tokens = array("i"), array("i"), array("i")
+        heads, starts, tokens = array("i"), array("i", [0]), array("i")
         for phrase in phrases:
             heads.append(self._word(headword(phrase.lower())))
-            starts.append(len(tokens))
             for word in WORD.findall(phrase)[:_MAX_WORDS]:
                 if (lower := word.lower()) not in FUNCTION_WORDS:
                     tokens.append(self._word(lower))
@@ -65,6 +64,7 @@ class LexiconBuilder:
                         self._capitals.append(tokens[-1])
             if len(tokens) == starts[-1]:
                 tokens.append(heads[-1])
+            starts.append(len(tokens))
         return np.array(heads), np.array(starts), np.array(tokens)
 
     def lexicon(self, actions: Ints, nouns: Ints, forms: Mapping[str, str]) -> Lexicon:
@@ -132,11 +132,10 @@ class LexiconBuilder:
             if word in _ACTION_NOUNS:
                 roots[i] = self._words.get(_ACTION_NOUNS[word], i)
             elif word.endswith(_ACTION_ENDINGS):
-                alike = [(_shared(verb, word), verb) for verb in by_start[word[:3]]]
                 related = [
-                    (shared, cosine, verb)
-                    for shared, verb in alike
-                    if len(word) > len(verb) and shared >= len(verb) - _ALTERED
+                    (_shared(verb, word), cosine, verb)
+                    for verb in by_start[word[:3]]
+                    if len(word) > len(verb) and word.startswith(verb[:-_ALTERED])
                     if (cosine := self._cosine(verb, word)) > _RELATED
                 ]
                 if related:

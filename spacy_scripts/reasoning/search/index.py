@@ -1,15 +1,16 @@
 """Score every event against a query, part by part."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .lexicon import Floats, Ints, Lexicon
-from .query import ANY, OBJECT, SUBJECT, Reading, Word, readings
+from .query import ANY, OBJECT, SUBJECT, Reading, readings
 
 # What a word is worth in each slot, by the slot that the query gave it.
 _SLOT_WEIGHTS = {
@@ -27,7 +28,7 @@ _OPPOSITE = 0.45
 _FEWEST = 1.7  # the other words count by their geometric mean, but one alone a little less
 _EVIDENCE = 3
 _PRIOR = 0.3
-_LEAST = 0.25
+_LEAST = 0.3
 _LISTS = ("words", "predicates")
 
 
@@ -37,7 +38,7 @@ class EventIndex:
 
     actions (N,): predicates of the lexicon, or -1 for a bare phrase. negated (N,).
     owners, slots, phrases (A,): each argument's event, slot and phrase.
-    heads, starts (F,): each phrase's head word, and where it begins in `tokens` (T,).
+    heads (F,): each phrase's head word. starts (F + 1,): where each begins in `tokens` (T,).
     """
 
     lexicon: Lexicon
@@ -52,65 +53,78 @@ class EventIndex:
 
     def scores(self, query: str) -> Floats:
         """(N,): from 0 to 1, under the reading of the query that the events bear out best."""
-        matches: dict[Word, Floats] = {}
+        like_word = cache(self.lexicon.like_word)
         best, best_support = np.zeros(len(self.actions), dtype=np.float32), 0.0
         for reading in readings(query, self.lexicon):
-            events, scores = self._score(reading, matches)
+            events, scores = self._score(reading, like_word)
             support = np.sort(scores)[-_EVIDENCE:].sum() * (1 + _PRIOR * reading.likelihood)
             if support > best_support:
                 best[:], best_support = 0, support
                 best[events] = scores
         return best
 
-    def _score(self, reading: Reading, matches: dict[Word, Floats]) -> tuple[Any, Floats]:
+    def _score(self, reading: Reading, like_word: Callable[..., Floats]) -> tuple[Any, Floats]:
         """The events that are at all like the pivot, and their scores."""
         action, by_noun = self._action(reading)
         is_kept = action >= _LEAST
-        events, rows = np.flatnonzero(is_kept), np.flatnonzero(is_kept[self.owners])
+        events = np.flatnonzero(is_kept)
+        scores = action[events] * np.where(self.negated[events] == reading.negated, 1, _OPPOSITE)
+        if not reading.others:
+            return events, scores
+        rows = np.flatnonzero(is_kept.take(self.owners))
         owners = (np.cumsum(is_kept, dtype=np.int32) - 1)[self.owners[rows]]
-        slots, phrases = self.slots[rows], self.phrases[rows]
-        # The nouns of "the resignation of the mayor" are all in one slot.
-        by_noun = by_noun[self.owners[rows]]
-        fit = np.ones(len(events), dtype=np.float32)
+        slots, by_noun = self.slots[rows], by_noun[self.owners[rows]]
+        words, places, weights = self._words(self.phrases[rows])
         for word, slot in reading.others:
-            if word not in matches:
-                matches[word] = self._phrase_scores(self.lexicon.like_word(*word))
+            # The nouns of "the resignation of the mayor" are all in one slot.
+            in_slot = np.where(by_noun, _SLOT_WEIGHTS[ANY][slots], _SLOT_WEIGHTS[slot][slots])
             found = np.zeros(len(events), dtype=np.float32)
             if slot == SUBJECT and not word.is_name:
                 found[:] = _UNSAID
                 found[owners[slots == SUBJECT]] = 0
-            weights = np.where(by_noun, _SLOT_WEIGHTS[ANY][slots], _SLOT_WEIGHTS[slot][slots])
-            np.maximum.at(found, owners, matches[word][phrases] * weights)
-            fit *= _MISSED + (1 - _MISSED) * found
-        scores = action[events] * fit ** (1 / max(len(reading.others), _FEWEST))
-        scores[self.negated[events] != reading.negated] *= _OPPOSITE
+            likeness = like_word(*word)
+            hits = np.flatnonzero((likeness > 0).take(words))
+            matches = likeness[words[hits]] * weights[hits] * in_slot[places[hits]]
+            np.maximum.at(found, owners[places[hits]], matches)
+            scores *= (_MISSED + (1 - _MISSED) * found) ** (1 / max(len(reading.others), _FEWEST))
         return events, scores
 
     def _action(self, reading: Reading) -> tuple[Floats, NDArray[np.bool_]]:
         """(N,): how well each event names what happens, and whether a noun does so best."""
-        lexicon, action = self.lexicon, np.zeros(len(self.actions), dtype=np.float32)
-        if reading.pivot.id is None:
-            return action, action > 0
-        nouns = lexicon.like_word(*reading.pivot)
-        if reading.verb is not None:
+        lexicon, verbs = self.lexicon, np.zeros(len(self.actions), dtype=np.float32)
+        if reading.verb is None or reading.pivot.id is None:
+            nouns = lexicon.like_word(*reading.pivot)
+        else:
             is_verb = reading.verb == lexicon.lemmas[reading.pivot.id]
-            verbs = np.append(lexicon.like_verb(reading.verb, reading.particle), np.float32(0))
-            action = verbs[self.actions] * (1 if is_verb else _AS_VERB)
+            likeness = lexicon.like_verb(reading.verb, reading.particle)
+            verbs = np.append(likeness * (1 if is_verb else _AS_VERB), np.float32(0))[self.actions]
             if reading.particle >= 0 or reading.negated:
-                return action, np.zeros(len(action), dtype=bool)
+                return verbs, np.zeros(len(verbs), dtype=bool)
             # The nouns near a verb are its cast ("minister" for "resign"), not its synonyms.
-            nouns = np.float32(_AS_NOUN if is_verb else _AS_TYPED) * (lexicon.roots == reading.verb)
-        by_phrase = self._phrase_scores(nouns, _MODIFIER**2)
-        rows = np.flatnonzero((by_phrase >= _LEAST)[self.phrases])
+            nouns = (lexicon.roots == reading.verb) * np.float32(_AS_NOUN if is_verb else _AS_TYPED)
+        hits = np.flatnonzero((nouns >= _LEAST).take(self.tokens))
+        words, phrases = self.tokens[hits], np.searchsorted(self.starts, hits, side="right") - 1
+        weights = np.where(words == self.heads[phrases], np.float32(1), np.float32(_MODIFIER**2))
+        by_phrase = np.zeros(len(self.heads), dtype=np.float32)
+        np.maximum.at(by_phrase, phrases, nouns[words] * weights)
+        rows = np.flatnonzero((by_phrase > 0).take(self.phrases))
         found = by_phrase[self.phrases[rows]] * _SLOT_WEIGHTS[ANY][self.slots[rows]]
-        best = action.copy()
+        best = verbs.copy()
         np.maximum.at(best, self.owners[rows], found)
-        return best, best > action
+        return best, best > verbs
 
-    def _phrase_scores(self, words: Floats, modifier: float = _MODIFIER) -> Floats:
-        """(F,): the score of each phrase's best word."""
-        anywhere = np.maximum.reduceat(words[self.tokens], self.starts)
-        return np.maximum(words[self.heads], modifier * anywhere)
+    def _words(self, phrases: Ints) -> tuple[Any, Any, Floats]:
+        """The words of some phrases, each with its phrase's place among them and its weight."""
+        starts = self.starts[phrases]
+        sizes = self.starts[phrases + 1] - starts
+        places = np.repeat(np.arange(len(phrases)), sizes)
+        words = self.tokens[np.arange(len(places)) + (starts - np.cumsum(sizes) + sizes)[places]]
+        is_head = words == self.heads[phrases][places]
+        return (
+            words.astype(np.intp),
+            places,
+            np.where(is_head, np.float32(1), np.float32(_MODIFIER)),
+        )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Everything as named arrays. A list of strings becomes the bytes of its JSON."""

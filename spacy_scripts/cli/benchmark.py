@@ -27,8 +27,8 @@ def benchmark(
     events: Annotated[int, typer.Option(min=1, help="Events to search among.")] = 1_000_000,
 ) -> None:
     """Print words a second for the host pipeline alone and with event_embedder."""
+    from ..analysis.search_speed import measure_search
     from ..evaluation.inference_speed import measure_inference, sample_texts
-    from ..evaluation.search_speed import measure_search
     from ..evaluation.training_speed import measure_training
     from ..pipeline.host import load_host
 

@@ -4,7 +4,7 @@ demo: .venv/.ready
 	@.venv/bin/spacy-scripts annotate --readable spacy_scripts/data/sample.txt
 
 test: .venv/.ready-dev
-	.venv/bin/python -m pytest
+	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.ready-dev
 	.venv/bin/ruff check .
@@ -17,5 +17,5 @@ lint: .venv/.ready-dev
 	@touch $@
 
 .venv/.ready-dev: pyproject.toml constraints.txt
-	sh scripts/setup.sh dev,transformers,coreferee,baselines
+	sh scripts/setup.sh dev,transformers,coreferee,baselines,ray
 	@touch .venv/.ready $@

@@ -16,6 +16,13 @@ vars:
   gold: assets/gold
   weights: bundled
   baselines: all
+  implicit_config: configs/implicit/default.cfg
+  implicit_train: ${vars.gold}/gum/train
+  implicit_dev: ${vars.gold}/gum/dev
+  implicit_test: ${vars.gold}/gum/test
+  implicit_types: Implicit
+  implicit_corpus: "null"
+  teacher: "null"
 
 assets:
   - dest: assets/downloads/gum.tar.gz
@@ -39,7 +46,7 @@ assets:
 
 workflows:
   train: [parse, extract, fit, check]
-  evaluate: [evaluate-annotations, evaluate-scripts]
+  evaluate: [evaluate-annotations, evaluate-implicit, evaluate-scripts]
 
 commands:
   - name: parse
@@ -92,6 +99,13 @@ commands:
         python -m spacy_scripts evaluate discourse "${vars.gold}/gum/test" --model "${vars.host}"
         --output "${vars.metrics}/discourse.json"
 
+  - name: evaluate-implicit
+    help: Score the bundled classifier of implicit relations, and all relations from raw text.
+    script:
+      - >-
+        python -m spacy_scripts evaluate implicit "${vars.implicit_test}" --model "${vars.host}"
+        --output "${vars.metrics}/implicit.json"
+
   - name: evaluate-scripts
     help: Run every script learning experiment, on the stories that `extract` wrote.
     script:
@@ -116,3 +130,18 @@ commands:
       - >-
         python -m spacy_scripts train-connectives "${vars.gold}/gum/train"
         --output "${vars.output}/connectives.safetensors"
+
+  - name: train-implicit
+    help: Train a classifier of implicit relations on PDTB, DISRPT or CoNLL-2016 files, and score it.
+    script:
+      - >-
+        python -m spacy_scripts train-implicit "${vars.implicit_config}" "${vars.implicit_train}"
+        --dev "${vars.implicit_dev}" --output "${vars.output}/implicit"
+        --types "${vars.implicit_types}" --corpus "${vars.implicit_corpus}"
+        --teacher "${vars.teacher}" --word-vectors "${vars.word_vectors}" --model "${vars.host}"
+        --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_scripts evaluate implicit "${vars.implicit_test}"
+        --weights "${vars.output}/implicit" --types "${vars.implicit_types}"
+        --model "${vars.host}" --gpu-id ${vars.gpu_id}
+        --output "${vars.metrics}/implicit-trained.json"

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.tables import EventTables
     from .annotations.discourse import Cause, DiscourseRelation
     from .annotations.entities import EntityChain
     from .annotations.event_relations import EventRelation
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .pipeline.assemble import add_pipes
     from .reasoning.script_model import ScriptModel, load
     from .reasoning.worlds import small_world
+    from .visualize.page import render
 
 __all__ = [
     "Argument",
@@ -24,6 +26,7 @@ __all__ = [
     "Event",
     "EventChain",
     "EventRelation",
+    "EventTables",
     "Modality",
     "Relation",
     "ScriptModel",
@@ -31,12 +34,14 @@ __all__ = [
     "add_pipes",
     "load",
     "register_extensions",
+    "render",
     "small_world",
     "to_dict",
 ]
 
 # Names load on first use: spaCy imports this package for every pipeline on the machine.
 _MODULES = {
+    "analysis.tables": ("EventTables",),
     "annotations.discourse": ("Cause", "DiscourseRelation"),
     "annotations.entities": ("EntityChain",),
     "annotations.event_relations": ("EventRelation",),
@@ -48,6 +53,7 @@ _MODULES = {
     "pipeline.assemble": ("add_pipes",),
     "reasoning.script_model": ("ScriptModel", "load"),
     "reasoning.worlds": ("small_world",),
+    "visualize.page": ("render",),
 }
 
 

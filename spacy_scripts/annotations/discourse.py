@@ -1,4 +1,4 @@
-"""Views of the discourse layer."""
+"""Views of the discourse layers."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class DiscourseRelation:
 
     @property
     def connective(self) -> list[Token]:
-        """The words that signal the relation."""
+        """The words that signal the relation; none if it is implicit."""
         return [self._stored.token(i) for i in self._record.connective]
 
     @property
@@ -50,7 +50,7 @@ class DiscourseRelation:
 
     @property
     def score(self) -> float:
-        """The probability of the sense."""
+        """The probability of the sense and, for an implicit relation, that there is one."""
         return self._record.score
 
     def _cover(self, ranges: Ranges) -> Span:
@@ -83,10 +83,9 @@ class Cause:
 
 
 def get_discourse_relations(doc: Doc) -> list[DiscourseRelation]:
-    """`doc._.discourse_relations`"""
+    """`doc._.discourse_relations`: the explicit ones, then any implicit ones."""
     stored = Stored(doc, Layer.EXPLICIT)
-    relations, _ = stored.data
-    return [DiscourseRelation(stored, DiscourseRecord(*row), "explicit") for row in relations]
+    return [DiscourseRelation(stored, record, kind) for kind, record in records_by_kind(doc)]
 
 
 def get_causes(doc: Doc) -> list[Cause]:
@@ -95,7 +94,20 @@ def get_causes(doc: Doc) -> list[Cause]:
     return [Cause(*(doc[start:end] for start, end in row)) for row in causes]
 
 
+def records_by_kind(doc: Doc) -> list[tuple[str, DiscourseRecord]]:
+    """Each relation's kind and record."""
+    explicit = [("explicit", record) for record in discourse_records(doc)]
+    return explicit + [("implicit", record) for record in implicit_records(doc)]
+
+
 def discourse_records(doc: Doc) -> list[DiscourseRecord]:
     """The explicit relations as the records that they were made from."""
     relations, _ = Stored(doc, Layer.EXPLICIT).data
     return [DiscourseRecord(*row) for row in relations]
+
+
+def implicit_records(doc: Doc) -> list[DiscourseRecord]:
+    """The implicit relations as records; none if the Doc lacks that layer."""
+    if Layer.IMPLICIT.key not in doc.user_data:
+        return []
+    return [DiscourseRecord(*row) for row in Stored(doc, Layer.IMPLICIT).data]

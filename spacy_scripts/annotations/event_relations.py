@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from spacy.tokens import Doc
 
-from .discourse import discourse_records
+from .discourse import records_by_kind
 from .events import Event, event_records, get_event_chains, get_events
 from .labels import WINDOW, Relation, relation_of_sense
 from .records import Ranges
@@ -65,18 +65,20 @@ def discourse_links(doc: Doc) -> list[EventRelation]:
                 return first
         return None
 
-    links: dict[tuple[int, int, Relation], float] = {}
-    for found in discourse_records(doc):
+    links: dict[tuple[int, int, Relation], tuple[str, float]] = {}
+    for kind, found in records_by_kind(doc):
         mapped = relation_of_sense(found.sense)
         first = head_event(found.arg1, found.arg1_head)
         second = head_event(found.arg2, found.arg2_head)
         if mapped and first is not None and second is not None and first != second:
             relation, arg2_is_head = mapped
             link = (second, first, relation) if arg2_is_head else (first, second, relation)
-            links[link] = max(found.score, links.get(link, 0.0))
+            known, score = links.get(link, (kind, 0.0))
+            if known == kind:  # what the text states outranks what it implies
+                links[link] = kind, max(found.score, score)
     return [
-        EventRelation(events[head], events[tail], relation, "explicit", score)
-        for (head, tail, relation), score in links.items()
+        EventRelation(events[head], events[tail], relation, kind, score)
+        for (head, tail, relation), (kind, score) in links.items()
     ]
 
 

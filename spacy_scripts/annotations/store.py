@@ -21,6 +21,7 @@ class Layer(Enum):
     EVENTS = "event_extractor"
     EXPLICIT = "discourse_annotator"
     VECTORS = "event_embedder"
+    IMPLICIT = "implicit_relation_classifier"
 
     @property
     def key(self) -> str:
@@ -29,8 +30,9 @@ class Layer(Enum):
 
 
 _DEPENDENTS = {
-    Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS),
-    Layer.EVENTS: (Layer.VECTORS,),
+    Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS, Layer.IMPLICIT),
+    Layer.EVENTS: (Layer.VECTORS, Layer.IMPLICIT),
+    Layer.EXPLICIT: (Layer.IMPLICIT,),
 }
 # For each Doc whose spans have been read: its fingerprint and its tokens' offsets then.
 _CHECKED: WeakKeyDictionary[Doc, tuple[int, np.ndarray]] = WeakKeyDictionary()
@@ -115,9 +117,9 @@ def _entry(doc: Doc, layer: Layer) -> dict[str, Any]:
             f"This Doc has no annotations from `{layer.value}`. Add the component with "
             f'nlp.add_pipe("{layer.value}"), or move it: it goes before any component '
             "that reads its annotations, and the order is entity_chains, event_extractor, "
-            "discourse_annotator, event_embedder. Doc.from_docs and Span.as_doc drop "
-            "annotations, as does a DocBin without store_user_data=True: run the "
-            "component again on such a Doc."
+            "discourse_annotator, event_embedder, implicit_relation_classifier. Doc.from_docs "
+            "and Span.as_doc drop annotations, as does a DocBin without store_user_data=True: "
+            "run the component again on such a Doc."
         )
     if entry["version"] > FORMAT_VERSION:
         raise AnnotationError(

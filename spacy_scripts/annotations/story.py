@@ -25,7 +25,7 @@ _STORY_KEY = "spacy_scripts.story"
 
 @dataclass(frozen=True)
 class Story:
-    """Events in text order, their chains, and `(head, tail, relation)` discourse links.
+    """Events in text order, their chains, and `(head, tail, relation)` explicit links.
 
     `headwords` has the head of each event's subject and object, where they are known.
     """
@@ -55,7 +55,11 @@ class Story:
                 [(e.i, slots[role]) for e, role in zip(chain.events, chain.roles, strict=True)]
                 for chain in get_event_chains(doc)
             ],
-            links=[(link.head.i, link.tail.i, link.relation) for link in discourse_links(doc)],
+            links=[
+                (link.head.i, link.tail.i, link.relation)
+                for link in discourse_links(doc)
+                if link.kind == "explicit"
+            ],
             headwords=headwords,
             **{key: str(doc.user_data.get(key, "")) for key in ("id", "source", "work")},
         )

@@ -10,13 +10,21 @@ from ..errors import ScriptsError
 from . import (
     annotate,
     benchmark,
+    conll2016,
+    count,
     evaluate_coreference,
     evaluate_discourse,
     evaluate_events,
     evaluate_scripts,
+    export,
+    implicit,
+    induce,
+    predict,
+    search,
     stages,
     train_connectives,
     train_coreference,
+    view,
 )
 
 app = typer.Typer(
@@ -31,9 +39,17 @@ evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
 evaluate.command()(evaluate_events.events)
 evaluate.command()(evaluate_coreference.coreference)
 evaluate.command()(evaluate_discourse.discourse)
+evaluate.command()(implicit.implicit)
 evaluate.command()(evaluate_scripts.scripts)
 
 app.command()(annotate.annotate)
+app.command()(view.view)
+app.command()(predict.predict)
+app.command()(search.search)
+app.command()(count.count)
+app.command()(export.export)
+app.command()(induce.induce)
+app.command()(conll2016.conll2016)
 app.add_typer(evaluate, name="evaluate")
 app.command()(benchmark.benchmark)
 app.command()(stages.parse)
@@ -45,6 +61,7 @@ app.command()(stages.export_weights)
 app.command()(stages.arrange_gold)
 app.command()(train_coreference.train_coreference)
 app.command()(train_connectives.train_connectives)
+app.command()(implicit.train_implicit)
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ def benchmark(
     seconds: Annotated[float, typer.Option(min=0.01, help="Time to train each way.")] = 60,
     gpu_id: Gpu = -1,
     output: Report = None,
+    everything: Annotated[bool, typer.Option("--all", help="Time all five components.")] = False,
     search: Annotated[
         bool, typer.Option("--search", help="Time `search` instead. The files are annotated ones.")
     ] = False,
@@ -39,4 +40,4 @@ def benchmark(
         report(measure_search(files or [], model, events, repeats), output)
     else:
         texts = sample_texts(files or [], words)
-        report(measure_inference(load_host(model), texts, repeats), output)
+        report(measure_inference(load_host(model), texts, repeats, everything), output)

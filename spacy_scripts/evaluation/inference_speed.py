@@ -1,4 +1,4 @@
-"""How much of the host pipeline's speed is left once `event_embedder` is added."""
+"""How much of the host pipeline's speed is left once our components are added."""
 
 import time
 from collections.abc import Sequence
@@ -8,9 +8,11 @@ from statistics import median
 
 from spacy.language import Language
 
+from ..annotations.store import Layer
 from ..data import DATA
 from ..errors import InputError
 from ..formats.documents import find_files, read_documents
+from ..pipeline.assemble import add_pipes
 from ..pipeline.long_texts import cut_text
 from .experiments import Tables
 
@@ -33,16 +35,21 @@ def sample_texts(paths: Sequence[Path], words: int) -> list[str]:
     raise InputError(f"{', '.join(map(str, paths))}: there is no text to time.")
 
 
-def measure_inference(nlp: Language, texts: Sequence[str], repeats: int) -> Tables:
-    """Words a second without and with the component, as medians of alternating runs."""
+def measure_inference(
+    nlp: Language, texts: Sequence[str], repeats: int, everything: bool = False
+) -> Tables:
+    """Words a second without and with the embedder, or all five: medians of alternating runs."""
     words = sum(len(text.split()) for text in texts)
-    if not nlp.has_pipe(_COMPONENT):
+    added = [layer.value for layer in Layer] if everything else [_COMPONENT]
+    if everything:
+        add_pipes(nlp)
+    elif not nlp.has_pipe(_COMPONENT):
         nlp.add_pipe(_COMPONENT)
     nlp(texts[0])  # loads the weights
-    runs = [(_seconds(nlp, texts, [_COMPONENT]), _seconds(nlp, texts, [])) for _ in range(repeats)]
+    runs = [(_seconds(nlp, texts, added), _seconds(nlp, texts, [])) for _ in range(repeats)]
     alone, together = (words / median(seconds) for seconds in zip(*runs, strict=True))
     host = f"{nlp.meta['lang']}_{nlp.meta['name']}"
-    speeds = {host: alone, f"{host} + {_COMPONENT}": together}
+    speeds = {host: alone, f"{host} + {'all five' if everything else _COMPONENT}": together}
     return {
         f"Inference on {words:,} words": [
             {"pipeline": name, "words a second": round(speed), "% of host": 100 * speed / alone}

@@ -1,12 +1,83 @@
-"""Read the JSON of the CoNLL-2015 and 2016 tasks on shallow discourse parsing."""
+"""Read and write the JSON of the CoNLL-2015 and 2016 tasks on shallow discourse parsing."""
 
-from collections.abc import Iterator, Mapping
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from spacy.tokens import Doc, Token
+
+from ..annotations.discourse import get_discourse_relations
 from ..errors import InputError
-from .relations import Characters, LabelledRelation, LabelledText, check_offsets, find_beside
+from ..linguistics.discourse.senses import conll_sense
+from .relations import (
+    Characters,
+    LabelledRelation,
+    LabelledText,
+    check_offsets,
+    find_beside,
+    join_tokens,
+)
 from .text import read_jsonl, read_text
+
+
+class TaskText(NamedTuple):
+    """A text and, if the task gives them, the offsets of the task's own tokens."""
+
+    id: str
+    text: str
+    tokens: Characters | None
+
+
+def read_task_texts(folder: Path) -> list[TaskText]:
+    """The files of `folder/raw` or else of `folder`, with their tokens in `parses.json`."""
+    raw, parses = folder / "raw" if (folder / "raw").is_dir() else folder, folder / "parses.json"
+    files = sorted(f for f in raw.glob("[!.]*") if f.is_file() and f.suffix != ".json")
+    if not files:
+        raise InputError(f"{folder}: expected a folder with a text in each file, or in raw/.")
+    try:
+        tokens = {
+            id_: [
+                (int(word[1]["CharacterOffsetBegin"]), int(word[1]["CharacterOffsetEnd"]))
+                for sentence in parse["sentences"]
+                for word in sentence["words"]
+            ]
+            for id_, parse in json.loads(read_text(parses) if parses.exists() else "{}").items()
+        }
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise InputError(f"{parses}: expected CoNLL-2016 parses, with offsets for words.") from None
+    return [TaskText(file.name, read_text(file), tokens.get(file.name)) for file in files]
+
+
+def relation_rows(doc: Doc, source: TaskText, task_senses: bool) -> Iterator[dict[str, Any]]:
+    """A Doc's relations as system output, with the spans and texts that gold files have too.
+
+    A `TokenList` counts the task's tokens or, without those, the Doc's. With `task_senses`,
+    senses of the PDTB 3 become the nearest that the task's scorer accepts.
+    """
+    own = [(token.idx, token.idx + len(token)) for token in doc]
+    offsets = source.tokens or own
+    starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+
+    def part(tokens: Sequence[Token]) -> dict[str, Any]:
+        spans = join_tokens((token.i for token in tokens), own)
+        found = (i for a, b in spans for i in range(bisect_right(ends, a), bisect_left(starts, b)))
+        return {
+            "TokenList": list(dict.fromkeys(found)),
+            "CharacterSpanList": spans,
+            "RawText": " ".join(source.text[start:end] for start, end in spans),
+        }
+
+    for relation in get_discourse_relations(doc):
+        yield {
+            "DocID": source.id,
+            "Type": "EntRel" if relation.sense == "EntRel" else relation.kind.title(),
+            "Sense": [conll_sense(relation.sense) if task_senses else relation.sense],
+            "Arg1": part(relation.arg1_tokens),
+            "Arg2": part(relation.arg2_tokens),
+            "Connective": part(relation.connective),
+        }
 
 
 def read_conll2016(path: Path) -> Iterator[LabelledText]:
@@ -26,7 +97,10 @@ def _read_relation(row: Mapping[str, Any], where: str) -> tuple[str, LabelledRel
     match row:
         case {"DocID": str(id_), "Type": str(type_), "Sense": [*senses]}:
             parts = (_read_spans(row, part, where) for part in ("Arg1", "Arg2", "Connective"))
-            return id_, LabelledRelation(type_, tuple(map(str, senses)), *parts)
+            arg1, arg2, connective = parts
+            inserted = str(row["Connective"].get("RawText") or "") if type_ == "Implicit" else ""
+            labels = tuple(map(str, senses))
+            return id_, LabelledRelation(type_, labels, arg1, arg2, connective, inserted)
     raise InputError(f"{where}: expected a CoNLL-2016 relation: DocID, Type and a list of Sense.")
 
 

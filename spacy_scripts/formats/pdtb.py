@@ -16,7 +16,7 @@ from .relations import (
 )
 from .text import read_lines, read_text
 
-_TYPE, _CONNECTIVE, _ARG1, _ARG2 = 0, 1, 14, 20
+_TYPE, _CONNECTIVE, _INSERTED, _ARG1, _ARG2 = 0, 1, 7, 14, 20
 _SENSES = (8, 9, 11, 12)
 
 
@@ -65,7 +65,8 @@ def _read_relation(line: str, where: str) -> LabelledRelation:
     except ValueError:
         connective = []
     senses = tuple(fields[i] for i in _SENSES if fields[i])
-    return LabelledRelation(fields[_TYPE], senses, arg1, arg2, connective)
+    inserted = fields[_INSERTED].strip("_") if fields[_TYPE] == "Implicit" else ""
+    return LabelledRelation(fields[_TYPE], senses, arg1, arg2, connective, inserted)
 
 
 def _read_spans(field: str) -> Characters:

@@ -1,6 +1,6 @@
 """Find files of labelled discourse relations, and read each in its format."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ..errors import InputError
@@ -12,11 +12,13 @@ from .relations import LabelledText
 _READERS = {".rels": read_disrpt, ".json": read_conll2016, ".jsonl": read_conll2016}
 
 
-def read_relations(paths: Iterable[Path]) -> list[LabelledText]:
+def read_relations(
+    paths: Iterable[Path], types: Collection[str] = ("Explicit",)
+) -> list[LabelledText]:
     """The documents of DISRPT `.rels`, CoNLL-2016 `.json` and PDTB 3 pipe files.
 
     A folder stands for its `.rels` files or its `relations.json`, or else for all the
-    pipe files below it.
+    pipe files below it. Each path must have a relation of one of the `types`.
     """
     documents = []
     for path in paths:
@@ -25,10 +27,11 @@ def read_relations(paths: Iterable[Path]) -> list[LabelledText]:
             for file in _files(path)
             for document in _READERS.get(file.suffix.lower(), read_pdtb)(file)
         ]
-        if not any(r.type == "Explicit" for document in found for r in document.relations):
+        if not any(r.type in types for document in found for r in document.relations):
             raise InputError(
-                f"{path}: found no explicit relations. Give PDTB 3 pipe files (under `gold`, "
-                "with their texts under `raw`), DISRPT .rels files or a CoNLL-2016 relations.json."
+                f"{path}: found no {' or '.join(types).lower()} relations. Give PDTB 3 pipe files "
+                "(under `gold`, with their texts under `raw`), DISRPT .rels files or a "
+                "CoNLL-2016 relations.json."
             )
         documents += found
     return documents

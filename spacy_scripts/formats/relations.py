@@ -15,7 +15,8 @@ class LabelledRelation(NamedTuple):
     """`type` is "Explicit", "Implicit", "AltLex", "EntRel" and so on.
 
     `connective` is empty where the text has none or the file does not locate it.
-    `senses` are spelled as in the file.
+    `senses` are spelled as in the file. `inserted` is the connective that an implicit
+    relation was labelled with, if the file gives it.
     """
 
     type: str
@@ -23,6 +24,7 @@ class LabelledRelation(NamedTuple):
     arg1: Characters
     arg2: Characters
     connective: Characters
+    inserted: str = ""
 
 
 @dataclass

@@ -95,6 +95,15 @@ def top_down(parse: Parse) -> list[int]:
     return order
 
 
+def depths(parse: Parse) -> list[int]:
+    """How far each token is from its root. Use `parse.cached`."""
+    found = [0] * len(parse)
+    for i in parse.cached(top_down):
+        for child in parse.children[i]:
+            found[child] = found[i] + 1
+    return found
+
+
 def subtree_edges(parse: Parse) -> tuple[list[int], list[int]]:
     """The first and the last token of each token's subtree. Use `parse.cached`."""
     first, last = list(range(len(parse))), list(range(len(parse)))

@@ -26,7 +26,7 @@ class PooledTransformer(nn.Module):
 
     def fetch(self, name: str) -> None:
         """Load a pretrained model from huggingface.co or from a folder."""
-        _require_extra()
+        require_extra()
         from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
         try:
@@ -42,7 +42,7 @@ class PooledTransformer(nn.Module):
 
     def rebuild(self, description: dict[str, Any]) -> None:
         """The reverse of `describe`, with untrained weights."""
-        _require_extra()
+        require_extra()
         from transformers import AutoConfig, AutoModel
 
         model = AutoModel.from_config(AutoConfig.for_model(**description["config"]))
@@ -89,7 +89,8 @@ class TransformerEncoder(Encoder):
         return self.output(self.transformer(batch.events))
 
 
-def _require_extra() -> None:
+def require_extra() -> None:
+    """Fail, with advice, unless spacy-transformers is installed."""
     if find_spec("spacy_transformers") is None:
         raise PipelineError(
             "This needs spacy-transformers. Install the `transformers` extra of spacy-scripts, "

@@ -17,12 +17,17 @@ def copy_word_vectors(network: ScriptNetwork, vocab: Vocab) -> None:
             found[row] = torch.as_tensor(vocab.get_vector(form)).cpu().numpy()
     if table is None or len(found) < 2:
         return
-    vectors = _unit(np.stack(list(found.values())))
-    vectors -= vectors.mean(axis=0)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    reduced = torch.from_numpy(_unit(vectors @ axes[:, ::-1][:, : table.embedding_dim]))
+    reduced = reduce_vectors(np.stack(list(found.values())), table.embedding_dim)
     with torch.no_grad():
         table.weight[list(found), : reduced.shape[1]] = reduced.to(table.weight)
+
+
+def reduce_vectors(vectors: np.ndarray, width: int) -> torch.Tensor:
+    """Rows of unit length over the first `width` principal components."""
+    vectors = _unit(vectors)
+    vectors -= vectors.mean(axis=0)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    return torch.from_numpy(_unit(vectors @ axes[:, ::-1][:, :width]))
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

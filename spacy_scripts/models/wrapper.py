@@ -1,4 +1,4 @@
-"""The Thinc model around a `ScriptNetwork`. It only converts inputs and outputs."""
+"""The Thinc model around one of our PyTorch networks. It only converts inputs and outputs."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -6,27 +6,37 @@ from typing import Any, cast
 import torch
 from thinc.api import ArgsKwargs, Model, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Floats2d
+from torch import nn
 
-from ..annotations.records import EventTuple
 from .checkpoint import network_from_bytes, network_to_bytes
 from .network import ScriptNetwork
 
-EventModel = Model[Sequence[EventTuple], Floats2d]
+NetworkModel = Model[Sequence[Any], Floats2d]
 
 
-def wrap(build: Callable[..., ScriptNetwork]) -> EventModel:
-    """A model with no network yet: its sizes wait for a vocabulary or for saved weights."""
-    shim = _Shim(None, serialize_model=_serialize, deserialize_model=_deserialize)
-    return Model("script_network", _forward, attrs={"build": build}, shims=[shim])
+def wrap(build: Callable[..., ScriptNetwork]) -> NetworkModel:
+    """A model from events to vectors."""
+    return wrap_network("script_network", {"build": build}, network_to_bytes, network_from_bytes)
 
 
-def get_network(model: EventModel) -> ScriptNetwork | None:
-    """The model's network, if it has one yet."""
-    network: ScriptNetwork | None = model.shims[0]._model
-    return network
+def wrap_network(
+    name: str,
+    attrs: dict[str, Any],
+    to_bytes: Callable[[Any], bytes],
+    from_bytes: Callable[[bytes, str], nn.Module],
+) -> NetworkModel:
+    """A model with no network yet: its sizes wait for training data or for saved weights."""
+    files = _Serializer(to_bytes, from_bytes)
+    shim = _Shim(None, serialize_model=files.serialize, deserialize_model=files.deserialize)
+    return Model(name, _forward, attrs=attrs, shims=[shim])
 
 
-def set_network(model: EventModel, network: ScriptNetwork) -> None:
+def get_network(model: NetworkModel) -> Any:
+    """The model's network, or `None` if it has none yet."""
+    return model.shims[0]._model
+
+
+def set_network(model: NetworkModel, network: nn.Module) -> None:
     """Give the model a network, on the device that Thinc had when the model was made."""
     on_gpu = model.ops.device_type == "gpu"
     model.shims[0]._model = network.to(f"cuda:{model.ops.device_id}" if on_gpu else "cpu")
@@ -46,21 +56,28 @@ class _Shim(PyTorchShim):
             self._model.eval()
 
 
-def _forward(
-    model: EventModel, events: Sequence[EventTuple], is_train: bool
-) -> tuple[Floats2d, Callable[[Floats2d], list[EventTuple]]]:
-    vectors, backprop_torch = model.shims[0](ArgsKwargs((events,), {}), is_train)
+class _Serializer:
+    """Takes the place of Thinc's, which pickles."""
 
-    def backprop(d_vectors: Floats2d) -> list[EventTuple]:
-        backprop_torch(ArgsKwargs((vectors,), {"grad_tensors": [xp2torch(d_vectors)]}))
+    def __init__(
+        self, to_bytes: Callable[[Any], bytes], from_bytes: Callable[[bytes, str], nn.Module]
+    ) -> None:
+        self._to_bytes, self._from_bytes = to_bytes, from_bytes
+
+    def serialize(self, network: nn.Module | None) -> bytes:
+        return b"" if network is None else self._to_bytes(network)
+
+    def deserialize(self, _: Any, data: bytes, device: torch.device) -> nn.Module | None:
+        return self._from_bytes(data, "the model's bytes").to(device) if data else None
+
+
+def _forward(
+    model: NetworkModel, items: Sequence[Any], is_train: bool
+) -> tuple[Floats2d, Callable[[Floats2d], list[Any]]]:
+    rows, backprop_torch = model.shims[0](ArgsKwargs((items,), {}), is_train)
+
+    def backprop(d_rows: Floats2d) -> list[Any]:
+        backprop_torch(ArgsKwargs((rows,), {"grad_tensors": [xp2torch(d_rows)]}))
         return []
 
-    return model.ops.asarray2f(cast(Floats2d, torch2xp(vectors.detach()))), backprop
-
-
-def _serialize(network: ScriptNetwork | None) -> bytes:
-    return b"" if network is None else network_to_bytes(network)
-
-
-def _deserialize(_: Any, data: bytes, device: torch.device) -> ScriptNetwork | None:
-    return network_from_bytes(data, "the model's bytes").to(device) if data else None
+    return model.ops.asarray2f(cast(Floats2d, torch2xp(rows.detach()))), backprop

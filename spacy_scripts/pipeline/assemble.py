@@ -29,10 +29,18 @@ def load_on_device(name: str, gpu_id: int, exclude: Sequence[str] = ()) -> Langu
         return load_host(name, exclude)
 
 
-def load_pipeline(name: str, gpu_id: int = -1) -> Language:
-    """A host or a trained pipeline with all our components, as the commands run it."""
+def load_pipeline(name: str, gpu_id: int = -1, implicit: str | None = None) -> Language:
+    """A host or a trained pipeline with all our components, as the commands run it.
+
+    `implicit` names other weights for the implicit relation classifier.
+    """
     nlp = load_on_device(name, gpu_id)
     # Our own components read no named entities, which take a third of the host's time.
     if "ner" in nlp.pipe_names and "coreferee" not in nlp.pipe_names:
         nlp.disable_pipe("ner")
-    return add_pipes(nlp)
+    add_pipes(nlp)
+    if implicit is not None:
+        factory = Layer.IMPLICIT.value
+        [own, *_] = (n for n in nlp.component_names if nlp.get_pipe_meta(n).factory == factory)
+        nlp.replace_pipe(own, factory, config={"weights": implicit})
+    return nlp

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..annotations.records import DiscourseRecord, Ranges
 from ..linguistics.discourse.clauses import is_word
 from ..linguistics.discourse.senses import level_two
-from ..linguistics.parse import Parse, top_down
+from ..linguistics.parse import Parse, depths
 from .intervals import Estimate, bootstrap
 
 _OVERLAP = 0.7
@@ -39,7 +39,13 @@ def argument_head(parse: Parse, tokens: Iterable[int], connective: Sequence[int]
     """
     pos = parse.pos
     words = (i for i in tokens if pos[i] not in _HEADLESS and i not in connective)
-    return min(words, key=parse.cached(_depths).__getitem__, default=None)
+    return min(words, key=parse.cached(depths).__getitem__, default=None)
+
+
+def arguments_overlap(parse: Parse, relation: DiscourseRecord, label: GoldRelation) -> bool:
+    """Whether the words of each argument match the labelled ones with an F1 of 70%."""
+    pairs = ((relation.arg1, label.arg1), (relation.arg2, label.arg2))
+    return all(_word_f1(parse, _tokens(ours), theirs) >= _OVERLAP for ours, theirs in pairs)
 
 
 def count_relations(
@@ -129,7 +135,7 @@ def _check_arguments(parse: Parse, relation: DiscourseRecord, label: GoldRelatio
         len({argument_head(parse, tokens, label.connective) for tokens in pair}) == 1
         for pair in pairs
     ]
-    overlap = all(_word_f1(parse, ours, theirs) >= _OVERLAP for ours, theirs in pairs)
+    overlap = arguments_overlap(parse, relation, label)
     passed = {"arg1": heads[0], "arg2": heads[1], "both": all(heads), "overlap": overlap}
     passed["inside"] = relation.arg1_head in label.arg1 and relation.arg2_head in label.arg2
     return [name for name, right in passed.items() if right]
@@ -147,11 +153,3 @@ def _runs(tokens: Sequence[int]) -> list[tuple[int, ...]]:
 
 def _tokens(ranges: Ranges) -> list[int]:
     return [i for start, end in ranges for i in range(start, end)]
-
-
-def _depths(parse: Parse) -> list[int]:
-    depths = [0] * len(parse)
-    for i in parse.cached(top_down):
-        for child in parse.children[i]:
-            depths[child] = depths[i] + 1
-    return depths

@@ -16,6 +16,10 @@ def test_inference_has_a_row_for_each_pipeline(tmp_path):
     assert all(f"| {name} |" in printed for name in names) and "words a second" in printed
 
 
+def test_all_five_components_can_be_timed():
+    assert "en_core_web_sm + all five" in run("benchmark", "--all", "--words", 1, "--repeats", 1)
+
+
 def test_training_has_a_row_for_each_method(stories, monkeypatch):
     small = partial(training_speed.parts.gru_encoder, 8, 8, 8, 8)
     monkeypatch.setattr(training_speed.parts, "gru_encoder", lambda **sizes: small())

@@ -49,6 +49,31 @@ _RENAMED = {
     "expansion.restatement": "expansion.level-of-detail",
 }
 
+# The nearest of CoNLL-2016's senses. The longest matching prefix decides.
+_IN_CONLL = {
+    "Temporal.Synchronous": "Temporal.Synchrony",
+    "Contingency.Cause.NegResult": RESULT,
+    "Contingency.Condition": "Contingency.Condition",
+    "Contingency.Negative-condition": "Expansion.Alternative",
+    "Contingency.Purpose": RESULT,
+    "Contingency.Purpose.Arg1-as-goal": REASON,
+    "Comparison.Concession": "Comparison.Concession",
+    "Comparison.Similarity": "Expansion.Conjunction",
+    "Expansion.Disjunction": "Expansion.Alternative",
+    "Expansion.Equivalence": "Expansion.Restatement",
+    "Expansion.Exception": "Expansion.Exception",
+    "Expansion.Instantiation": "Expansion.Instantiation",
+    "Expansion.Level-of-detail": "Expansion.Restatement",
+    "Expansion.Manner": "Expansion.Restatement",
+    "Expansion.Substitution": "Expansion.Alternative.Chosen alternative",
+}
+
+
+def conll_sense(sense: str) -> str:
+    """The nearest sense of CoNLL-2016 to one of the PDTB 3; any other label as it is."""
+    levels = [level.partition("+")[0] for level in sense.split(".")]
+    return _IN_CONLL.get(".".join(levels)) or _IN_CONLL.get(".".join(levels[:2]), ".".join(levels))
+
 
 def find_sense(name: str) -> str | None:
     """The sense with this full name or last level, in upper or lower case."""

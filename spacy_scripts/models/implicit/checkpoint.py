@@ -1,0 +1,69 @@
+"""The weights file of an implicit relation classifier."""
+
+from functools import partial
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from ...data import DATA
+from ..archive import load_state, pack, read_weights, unpack
+from .network import PairNetwork
+from .scorer import Labels
+
+FORMAT_VERSION = 1
+"""A scorer's features are part of the format: new ones go into a new group or architecture."""
+
+FILE_NAME = "implicit.safetensors"
+READY = ("bundled", "accurate")
+
+_unpack = partial(
+    unpack, what="an implicit relation classifier", key="labels", version=FORMAT_VERSION
+)
+
+
+def network_to_bytes(network: PairNetwork, *, half: bool = False) -> bytes:
+    """Serialise a network, without the transformers that it fetches."""
+    state, borrowed = network.state_dict(), _borrowed(network)
+    description = {
+        "version": FORMAT_VERSION,
+        "config": network.config,
+        "labels": network.labels,
+        "parts": {name: part.describe() for name, part in network.parts.items()},
+    }
+    return pack({k: v for k, v in state.items() if k not in borrowed}, description, half)
+
+
+def network_from_bytes(data: bytes, origin: str) -> PairNetwork:
+    """The reverse of `network_to_bytes`, on the CPU. `origin` names the data in errors."""
+    tensors, description, model = _unpack(data, origin)
+    # Building draws initial weights; the user's random state must not notice.
+    with torch.random.fork_rng(devices=[]):
+        network = PairNetwork(Labels(*description["labels"]), model.attrs["members"])
+        for name, part in network.parts.items():
+            own = {key.removeprefix(f"{name}."): value for key, value in tensors.items()}
+            part.restore(description["parts"][name], own)
+    load_state(network, tensors | _borrowed(network), origin)
+    network.config = description["config"]
+    return network.eval()
+
+
+def read_network(weights: str | Path) -> PairNetwork:
+    """Load "bundled", "accurate", a weights file, its folder, or a pipeline that has one."""
+    return network_from_bytes(*_read(weights))
+
+
+def read_labels(weights: str | Path) -> Labels:
+    """The labels of what `read_network` would load, without fetching any transformer."""
+    return Labels(*_unpack(*_read(weights))[1]["labels"])
+
+
+def _read(weights: str | Path) -> tuple[bytes, str]:
+    path = DATA / "implicit" / f"{weights}.safetensors" if weights in READY else Path(weights)
+    return read_weights(path, FILE_NAME)
+
+
+def _borrowed(network: PairNetwork) -> dict[str, Tensor]:
+    state = network.state_dict()
+    keys = (f"{name}.{key}" for name, part in network.parts.items() for key in part.borrowed())
+    return {key: state[key] for key in keys}

@@ -1,0 +1,274 @@
+"""The `implicit_relation_classifier` component: relations that no connective states."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Config, Model, Optimizer
+
+from ..annotations.discourse import DiscourseRelation
+from ..annotations.events import get_events
+from ..annotations.records import DiscourseRecord
+from ..annotations.store import Layer, Stored, write_layer
+from ..errors import PipelineError, ScriptsError
+from ..linguistics.implicit.labelled import LabelledDoc, all_labelled, labels_of
+from ..linguistics.implicit.pairs import Argument, Pair, Reading
+from ..linguistics.implicit.proposals import propose_pairs
+from ..linguistics.parse import Parse
+from ..models import optimizers
+from ..models.implicit import checkpoint
+from ..models.implicit.lessons import choose_labels, detection_lessons, sense_lessons
+from ..models.implicit.losses import cross_entropy, lesson_loss
+from ..models.implicit.network import PairNetwork, choose_senses
+from ..models.wrapper import get_network
+from ..reasoning.script_model import load
+from ..scoring.implicit import sense_accuracy
+from .discourse_annotator import DiscourseAnnotator
+from .event_extractor import EventExtractor
+from .host import load_word_vectors
+from .layers import LayerPipe, fill_layers, prepare_pipeline, read_parse
+from .learned import LearnedPipe
+
+NAME = "implicit_relation_classifier"
+DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))[NAME]
+READS = (EventExtractor, DiscourseAnnotator)
+"""The layers that a classifier reads. Event vectors, if it wants any, are its own."""
+
+_PAIRS_AT_ONCE = 512
+_bundled_scripts = cache(load)
+
+
+@Language.factory(
+    NAME,
+    requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
+    assigns=["doc._.discourse_relations"],
+    default_config=DEFAULTS,
+    default_score_weights={"implicit_acc": 1.0},
+)
+def make_implicit_relation_classifier(
+    nlp: Language,
+    name: str,
+    model: Model,
+    weights: str | None,
+    threshold: float,
+    objective: Callable[..., Any],
+    optimizer: Callable[..., Any],
+) -> "ImplicitRelationClassifier":
+    """Make the component. `ImplicitRelationClassifier` describes the settings."""
+    prepare_pipeline(nlp, name)
+    settings = {"objective": objective, "optimizer": optimizer}
+    return ImplicitRelationClassifier(
+        nlp.vocab, model, name, weights=weights, threshold=threshold, **settings
+    )
+
+
+class _BundledVectors(LayerPipe):
+    """What `event_embedder` does with its default settings."""
+
+    layer = Layer.VECTORS
+    needs = READS
+
+    def predict(self, doc: Doc, parse: Parse) -> np.ndarray:
+        return _bundled_scripts().embed(get_events(doc))
+
+
+class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
+    """Sets the implicit `doc._.discourse_relations`.
+
+    weights: "bundled", "accurate", a folder, or `None` to train `model` afresh.
+    threshold: keep a relation if the probability that its pair is related, and in that
+        sense, is at least this.
+    """
+
+    needs = (*READS, _BundledVectors)
+    files = checkpoint
+    defaults = DEFAULTS
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        weights: str | None,
+        threshold: float,
+        objective: Callable[..., Any],
+        optimizer: Callable[..., Any],
+    ) -> None:
+        super().__init__(vocab, model, name, weights)
+        if not 0 <= threshold <= 1:
+            raise PipelineError(
+                f"`{name}`: threshold is a probability from 0 to 1, not {threshold}."
+            )
+        self.threshold = threshold
+        self._objective = objective
+        self._make_optimizers = optimizer
+        self._forget()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The senses that the classifier tells apart; none before it has weights."""
+        if (network := get_network(self.model)) is not None:
+            return tuple(network.labels.senses)
+        try:
+            return tuple(checkpoint.read_labels(self._weights).senses if self._weights else ())
+        except ScriptsError:  # spaCy asks for labels whenever it describes a pipeline
+            return ()
+
+    def classify(self, pairs: Iterable[tuple[Span, Span]]) -> list[DiscourseRelation]:
+        """The likeliest relation for each `(arg1, arg2)`, given that there is one.
+
+        The relations are not stored in the Doc, and the threshold plays no part.
+        """
+        readings: dict[Doc, tuple[Reading, Stored]] = {}
+        found = []
+        for item in pairs:
+            doc = _doc_of(item)
+            if doc not in readings:
+                fill_layers(doc, READS, self.name)
+                reading = Reading(doc, read_parse(doc, self.name))
+                readings[doc] = reading, Stored(doc, Layer.EXPLICIT)
+            reading = readings[doc][0]
+            arg1, arg2 = (Argument.of(reading.parse, range(s.start, s.end)) for s in item)
+            if arg1 is None or arg2 is None:
+                raise ScriptsError(f"Cannot classify {item!r}: an argument has no words.")
+            found.append((item, Pair.of(reading, arg1, arg2)))
+        relations = []
+        for (spans, pair), answer in zip(found, self._senses([p for _, p in found]), strict=True):
+            given = {f"arg{i}": ((s.start, s.end),) for i, s in enumerate(spans, start=1)}
+            record = pair.record(*answer)._replace(**given)  # type: ignore[arg-type]
+            relations.append(DiscourseRelation(readings[spans[0].doc][1], record, "implicit"))
+        return relations
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[DiscourseRecord]]:
+        """Each Doc's implicit relations. The Docs are left as they are."""
+        network = self._network()
+        readings = (Reading(doc, read_parse(doc, self.name)) for doc in docs)
+        return [find_relations(network, propose_pairs(r), self.threshold) for r in readings]
+
+    def set_annotations(
+        self, docs: Iterable[Doc], relations: Sequence[Sequence[DiscourseRecord]]
+    ) -> None:
+        """Store the result of `predict`."""
+        for doc, records in zip(docs, relations, strict=True):
+            write_layer(doc, Layer.IMPLICIT, records)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        word_vectors: str | None = None,
+    ) -> None:
+        """Load the weights or, if there are none, build a network for the examples' senses.
+
+        word_vectors: a spaCy pipeline with vectors; by default the script model's are used.
+        """
+        if (config := self._config_to_build(nlp)) is None:
+            return
+        docs = [self._labelled(example) for example in get_examples()]
+        labelled = all_labelled(docs)
+        if not labelled:
+            raise PipelineError(
+                f"`{self.name}` found no implicit relations in its examples. Read labelled "
+                "files with the corpus reader `spacy_scripts.Relations.v1`."
+            )
+        network = PairNetwork(choose_labels(labelled), self.model.attrs["members"])
+        network.config = config
+        network.start(
+            dict.fromkeys(network.scorers, tuple(example.pair for example in labelled)),
+            [pair for doc in docs for pair in doc.proposed],
+            load_word_vectors(word_vectors) if word_vectors else None,
+        )
+        self._adopt(network)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch of documents. Dropout is a setting of the architecture."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        network, docs = self._network(), [self._labelled(example) for example in examples]
+        labelled = all_labelled(docs)
+        found = []
+        try:
+            for scorer in network.scorers.values():
+                if lessons := sense_lessons(scorer, labelled):
+                    found.append(self._objective(scorer.train(), lessons))
+            if lessons := detection_lessons(network.detector, docs):
+                found.append(lesson_loss(network.detector, lessons, loss=cross_entropy))
+        finally:
+            network.eval()
+        for loss in found:
+            loss.backward()
+            losses[self.name] += loss.item()
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Step the PyTorch optimiser, at the rate that spaCy's has reached."""
+        self._optimizers = self._optimizers or self._make_optimizers(self._network())
+        optimizers.step(self._optimizers, sgd.learn_rate)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
+        """Level-2 accuracy on the labelled pairs, or `None` if there are none."""
+        marked = (example for example in examples if labels_of(example.reference))
+        labelled = [found for example in marked for found in self._labelled(example).labelled]
+        senses = [sense for sense, _ in self._senses([found.pair for found in labelled])]
+        return {"implicit_acc": sense_accuracy(senses, labelled) if labelled else None}
+
+    def _senses(self, pairs: Sequence[Pair]) -> list[tuple[str, float]]:
+        senses = self._network().labels.senses
+        logits = self.model.ops.to_numpy(self.model.predict(pairs))
+        return choose_senses(senses, torch.from_numpy(logits))
+
+    def _labelled(self, example: Example) -> LabelledDoc:
+        labels = labels_of(example.reference)
+        doc = self._parsed(example, READS)
+        return LabelledDoc(Reading(doc, read_parse(doc, self.name)), labels)
+
+    def _forget(self) -> None:
+        self._optimizers: optimizers.Optimizers = ()
+
+
+@torch.no_grad()
+def find_relations(
+    network: PairNetwork, proposed: list[Pair], threshold: float
+) -> list[DiscourseRecord]:
+    """The relations of the proposed pairs that reach the threshold."""
+    records = []
+    for start in range(0, len(proposed), _PAIRS_AT_ONCE):
+        pairs = proposed[start : start + _PAIRS_AT_ONCE]
+        # A pair that is unlikely to be related at all is spared the costlier scorers.
+        chances = zip(pairs, network.related(pairs), strict=True)
+        likely = {pair: chance for pair, chance in chances if chance >= threshold}
+        senses = choose_senses(network.labels.senses, network(list(likely)))
+        for (pair, chance), (sense, score) in zip(likely.items(), senses, strict=True):
+            if chance * score >= threshold:
+                records.append(pair.record(sense, chance * score))
+        for pair in pairs:
+            pair.forget()
+    return records
+
+
+def _doc_of(item: object) -> Doc:
+    match item:
+        case (Span() as arg1, Span() as arg2) if arg1.doc is arg2.doc:
+            return arg1.doc
+    raise ScriptsError(
+        f"Expected two Spans of one Doc, but got {item!r}. Give a list of (arg1, arg2) pairs, "
+        "even if it has only one."
+    )

@@ -15,28 +15,24 @@ app = typer.Typer(help=__doc__, add_completion=False)
 
 
 @app.command()
-def extract(parsed: Path, work: Path, small: int = 52, finished: Path | None = None) -> None:
-    """Extract --small random shards of PARSED into WORK/small, and all into WORK/large.
+def extract(parsed: Path, work: Path, shards: int = 52, finished: Path | None = None) -> None:
+    """Extract random shards of PARSED into WORK/stories. One process is driver and worker.
 
-    One process is both driver and worker. The large run also counts the stories of
-    --finished, an output of `extract`, as it would those of an interrupted run.
+    It first counts the stories of --finished, an output of `extract`, as it would those of
+    an interrupted run.
     """
-    shards = read_manifest(parsed, "parse")["shards"]
+    fresh = random.Random(0).sample(read_manifest(parsed, "parse")["shards"], shards)
     done = read_manifest(finished, "extract")["shards"] if finished else []
+    source, stories = work / "parsed", work / "stories"
+    for name in fresh:
+        _link(parsed / name, source / name)
     for name in done:
         for split in SPLITS:
-            target = shard_path(work / "large", split, extracted_name(name))
+            target = shard_path(stories, split, extracted_name(name))
             _link(shard_path(finished, split, name), target)
-    rows = []
-    runs = {"small": (random.Random(0).sample(shards, small), []), "large": (shards, done)}
-    for size, (fresh, old) in runs.items():
-        folder = work / f"parsed-{size}"
-        for name in fresh:
-            _link(parsed / name, folder / name)
-        write_manifest(folder, "parse", shards=[*old, *fresh])
-        cost = measure([*COMMAND, "extract", folder, "-o", work / size, "--n-process", 1])
-        rows.append({"extracted shards": len(fresh), **_size(work / size), **cost._asdict()})
-    report({"extract": rows}, None)
+    write_manifest(source, "parse", shards=[*done, *fresh])
+    cost = measure([*COMMAND, "extract", source, "-o", stories, "--n-process", 1])
+    report({"extract": [{**_size(stories), **cost._asdict()}]}, None)
 
 
 @app.command()

@@ -23,11 +23,18 @@ def write_atomic(path: Path, content: bytes | str) -> None:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
-                partial.replace(path)
             else:
                 partial.write_bytes(data)
-                partial.rename(path)
+            move(partial, path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from error
+
+
+def move(source: Path, target: Path) -> None:
+    """Give a file another name, in place of any file that has it."""
+    if isinstance(source, Path):
+        source.replace(target)
+    else:
+        source.rename(target)

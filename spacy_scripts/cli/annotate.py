@@ -10,8 +10,10 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, check_folder, import_code
+from ..formats.locations import locate
+from .common import DEFAULT_HOST, Code, Gpu, Host, check_folder, import_code
 from .inputs import BadRecords, Inputs, TextColumn
+from .stages import RayAddress
 
 # Up to this size the input is read twice, so that the progress bar knows its end.
 _COUNTED_BYTES = 100_000_000
@@ -25,8 +27,9 @@ def annotate(
             "--output",
             "-o",
             metavar="DIR",
+            parser=locate,
             callback=check_folder,
-            help="Write shards to this folder. The same command resumes a stopped run.",
+            help="Write shards to this folder or URL. The same command resumes a stopped run.",
         ),
     ] = None,
     text_column: TextColumn = None,
@@ -34,7 +37,10 @@ def annotate(
     vectors: Annotated[bool, typer.Option("--vectors", help="Add each event's vector.")] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave the full text out.")] = False,
     readable: Annotated[bool, typer.Option("--readable", help="Print text, not JSON.")] = False,
-    n_process: Processes = 1,
+    n_process: Annotated[
+        int | None, typer.Option(help="Processes to use; -1 is all cores. 1 by default, -1 on Ray.")
+    ] = None,
+    ray_address: RayAddress = None,
     gpu_id: Gpu = -1,
     shard_words: Annotated[int, typer.Option(min=1, help="Mean words in a shard.")] = 10_000,
     max_characters: Annotated[
@@ -53,6 +59,7 @@ def annotate(
     from ..formats.documents import find_files, read_inputs
     from ..formats.text import is_stream
     from ..training.annotate import Annotator, annotate_corpus, annotate_stream, count_words
+    from ..training.cluster import as_workers_see
     from ..visualize.listing import list_annotations
 
     if output and readable:
@@ -61,7 +68,10 @@ def annotate(
     read = partial(read_inputs, paths, text_column=text_column, max_characters=max_characters)
     import_code(code)
     render = list_annotations if readable else None
-    annotator = Annotator(model, vectors, not no_text, gpu_id, code, render)
+    model, gpu_id = as_workers_see(model, gpu_id, ray_address)
+    annotator = Annotator(model, vectors, not no_text, gpu_id, code and code.absolute(), render)
+    if n_process is None:
+        n_process = -1 if ray_address else 1
 
     words, shown = None, bool(output) or _has_room_for_bar()
     is_repeatable = shown and not any(map(is_stream, paths))
@@ -71,10 +81,13 @@ def annotate(
     documents = read(on_error=bad)
     with tqdm(desc="annotate", total=words, unit="word", unit_scale=True, disable=not shown) as bar:
         if output is None:
-            for lines in annotate_stream(documents, annotator, bar.update, n_process):
-                print(lines, end="", flush=True)
+            out = sys.stdout  # which is redirected while Ray runs
+            for lines in annotate_stream(documents, annotator, bar.update, n_process, ray_address):
+                print(lines, end="", file=out, flush=True)
         else:
-            done = annotate_corpus(documents, output, annotator, bar.update, n_process, shard_words)
+            done = annotate_corpus(
+                documents, output, annotator, bar.update, n_process, shard_words, ray_address
+            )
     if output is not None and done.documents:
         print(f"Documents in {output}: {done.documents:,}. From an earlier run: {done.resumed:,}.")
         if done.superseded:

@@ -1,7 +1,7 @@
 """The `annotate` stage: documents in, JSON lines out, as a stream or as shards that resume."""
 
 import json
-import os
+import secrets
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 from spacy.util import get_package_version, import_file
 
 from ..annotations.store import Layer
-from ..atomic import write_atomic
+from ..atomic import move, write_atomic
 from ..formats.annotated import to_record
 from ..formats.documents import Document
 from ..formats.files import is_shard, walk
@@ -25,11 +25,13 @@ from ..pipeline import assemble
 from ..pipeline.host import check_host
 from ..pipeline.long_texts import annotate_text
 from .attribute_cache import cache_matches
-from .shards import check_output, run_jobs, shard_name, write_manifest
+from .shards import check_output, check_written, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 10_000
 SUPERSEDED = ".superseded"
 _STREAM_WORDS = 2_000
+# Not the process id, which a worker on another machine may have too.
+_THIS_PROCESS = secrets.token_hex(8)
 
 Progress = Callable[[int], object]
 
@@ -48,7 +50,7 @@ class Annotator:
     gpu_id: int = -1
     code: Path | None = None
     render: Callable[[Doc], str] | None = None
-    _origin: int = field(default_factory=os.getpid)
+    _origin: str = _THIS_PROCESS
     _pipeline: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -61,7 +63,7 @@ class Annotator:
         return shard_name(self._pipeline, str(self.vectors), str(self.with_text))
 
     def __call__(self, document: Document) -> str:
-        code = None if os.getpid() == self._origin else self.code
+        code = None if self._origin == _THIS_PROCESS else self.code
         nlp = _load(self.model, self.gpu_id, code, self._pipeline)
         with nlp.memory_zone():
             doc = annotate_text(nlp, document.text, document.parsed)
@@ -89,12 +91,17 @@ class _Job:
 
 
 def annotate_stream(
-    documents: Iterable[Document], annotator: Annotator, progress: Progress, n_process: int = 1
+    documents: Iterable[Document],
+    annotator: Annotator,
+    progress: Progress,
+    n_process: int = 1,
+    ray_address: str | None = None,
 ) -> Iterator[str]:
     """Yield the documents' lines in input order. `progress` is told of each batch's words."""
-    batches = _batches(documents, 1 if n_process == 1 else _STREAM_WORDS)
+    batches = _batches(documents, 1 if n_process == 1 and not ray_address else _STREAM_WORDS)
     jobs = (_Job(annotator, batch) for batch in batches)
-    for words, lines in run_jobs(_annotate_batch, jobs, n_process):
+    gpu = annotator.gpu_id >= 0
+    for words, lines, _ in run_jobs(_annotate_batch, jobs, n_process, ray_address, gpu):
         yield lines
         progress(words)
 
@@ -106,6 +113,7 @@ def annotate_corpus(
     progress: Progress,
     n_process: int = 1,
     shard_words: int = SHARD_WORDS,
+    ray_address: str | None = None,
 ) -> Summary:
     """Annotate every document into shards in `output`, skipping the finished ones."""
     check_output(output, "annotate")
@@ -121,14 +129,19 @@ def annotate_corpus(
             path = output / f"{shard_name(contents, str(repeats[contents]))}.jsonl"
             shards[path.name] = len(batch)
             if (old := output / SUPERSEDED / path.name).exists():
-                old.replace(path)
+                move(old, path)
             if _is_whole(path, len(batch)):
                 resumed += len(batch)
                 progress(count_words(batch))
             else:
-                yield _Job(annotator, batch, path)
+                yield _Job(annotator, batch, path.absolute())
 
-    for words, _ in run_jobs(_annotate_batch, unfinished_jobs(), n_process):
+    gpu = annotator.gpu_id >= 0
+    for words, _, written in run_jobs(
+        _annotate_batch, unfinished_jobs(), n_process, ray_address, gpu
+    ):
+        assert written is not None
+        check_written(written)
         progress(words)
     total = sum(shards.values())
     if not total:
@@ -142,11 +155,11 @@ def count_words(documents: Iterable[Document]) -> int:
     return sum(len(document.text.split()) for document in documents)
 
 
-def _annotate_batch(job: _Job) -> tuple[int, str]:
+def _annotate_batch(job: _Job) -> tuple[int, str, Path | None]:
     lines = "".join(map(job.annotator, job.documents))
     if job.path is not None:
         write_atomic(job.path, lines)
-    return count_words(job.documents), lines if job.path is None else ""
+    return count_words(job.documents), lines if job.path is None else "", job.path
 
 
 def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
@@ -185,7 +198,7 @@ def _set_aside(output: Path, shards: Iterable[str]) -> int:
     old = {file.name for file in output.glob("*.jsonl") if is_shard(file)}.difference(shards)
     for name in old:
         (output / SUPERSEDED).mkdir(exist_ok=True)
-        (output / name).replace(output / SUPERSEDED / name)
+        move(output / name, output / SUPERSEDED / name)
     return len(old)
 
 

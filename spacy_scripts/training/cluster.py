@@ -4,9 +4,10 @@ import gc
 import logging
 import os
 import socket
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -44,11 +45,14 @@ _CONNECT_SECONDS = 20
 def run_on_ray(
     work: Callable[[Any], Any], jobs: Iterable[Any], n_process: int, address: str, gpu: bool
 ) -> Iterator[Any]:
-    """`shards.run_jobs` on the cluster at `address`, or on a new one if that is "local"."""
+    """`shards.run_jobs` on the cluster at `address`, or on a new one if that is "local".
+
+    Ray prints its notices to `sys.stdout`, so meanwhile that stands for standard error.
+    """
     jobs = iter(jobs)
     if not (first := list(islice(jobs, 1))):
         return
-    with _connect(address, n_process) as ray:
+    with redirect_stdout(sys.stderr), _connect(address, n_process) as ray:
         unit = "GPU" if gpu else "CPU"
         if gpu and not ray.cluster_resources().get(unit):
             raise ScriptsError(f"The Ray cluster at {address} has no GPU. Leave out --gpu-id.")
@@ -66,9 +70,12 @@ def run_on_ray(
             yield ray.get(running.popleft())
 
 
-def portable_model(name: str) -> str:
-    """A pipeline's name as a worker can load it, whatever its working directory."""
-    return name if is_package(name) or not Path(name).exists() else str(Path(name).absolute())
+def as_workers_see(model: str, gpu_id: int, address: str | None) -> tuple[str, int]:
+    """A Ray worker has its own working directory, and knows its own GPU as device 0."""
+    if not address:
+        return model, gpu_id
+    is_path = not is_package(model) and Path(model).exists()
+    return str(Path(model).absolute()) if is_path else model, min(gpu_id, 0)
 
 
 @cache
@@ -88,7 +95,8 @@ def _run(work: Callable[[Any], Any], job: Any) -> Any:
 @contextmanager
 def _connect(address: str, n_process: int) -> Iterator[ModuleType]:
     """Ray, connected. Its errors become ours."""
-    if address == "local" or address.rpartition(":")[0] in ("127.0.0.1", "localhost"):
+    host = _reach(address)
+    if address == "local" or host in ("127.0.0.1", "localhost"):
         for name, value in LOOPBACK.items():
             os.environ.setdefault(name, value)
     try:
@@ -111,18 +119,29 @@ def _connect(address: str, n_process: int) -> Iterator[ModuleType]:
         ray.shutdown()
 
 
+def _reach(address: str) -> str | None:
+    """The address's host, once it has answered. Ray would try a wrong one for minutes."""
+    try:
+        url = urlsplit(address if "://" in address else f"//{address}")
+        if url.port:
+            socket.create_connection((url.hostname, url.port), _CONNECT_SECONDS).close()
+    except (OSError, ValueError) as error:
+        raise _cannot_join(address, error) from error
+    return url.hostname
+
+
+def _cannot_join(address: str, error: Exception) -> ScriptsError:
+    cause = str(error).strip().partition("\n")[0]
+    return ScriptsError(f"Cannot join a Ray cluster at {address}: {cause}")
+
+
 def _init(ray: ModuleType, address: str, n_process: int) -> None:
-    # Workers' logs would mix with records on standard output.
     quiet = {"log_to_driver": False, "logging_level": logging.ERROR}
     if address != "local":
         try:
-            url = urlsplit(address if "://" in address else f"//{address}")
-            if url.port:  # Ray itself would keep trying a wrong address for minutes
-                socket.create_connection((url.hostname, url.port), _CONNECT_SECONDS).close()
             ray.init(address, **quiet)
         except (OSError, ValueError, RuntimeError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise ScriptsError(f"Cannot join a Ray cluster at {address}: {cause}") from error
+            raise _cannot_join(address, error) from error
         return
     before = dict(os.environ)
     proxies = {n: before.get(n, before.get(n.upper(), "")) for n in NODE if n.endswith("_proxy")}

@@ -18,6 +18,7 @@ from ..atomic import write_atomic
 from ..data import DATA
 from ..errors import InputError
 from ..formats.documents import find_files
+from ..formats.files import MANIFEST
 from ..formats.locations import is_local
 from ..formats.stories import read_shard, read_stories, write_stories
 from ..models.vocabulary import Census
@@ -26,7 +27,6 @@ from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
 from .parse import read_parsed
 from .shards import (
-    MANIFEST,
     check_output,
     check_written,
     read_manifest,
@@ -158,9 +158,9 @@ def _english() -> Vocab:
 @cache
 def _rules_version() -> str:
     """A hash of the rules and their weights, so that no shard outlives a change to them."""
-    files = [*(DATA.parent / "linguistics").rglob("*.py"), *DATA.rglob("*.*")]
+    rules = DATA.parent / "linguistics"
+    files = {*rules.rglob("*.py"), *DATA.glob("coreference/*.*"), *DATA.glob("discourse/*.*")}
     digest = blake2b(digest_size=10)
-    for file in sorted(files):
-        if file.suffix not in (".pyc", ".md") and file.parent != DATA / "scripts":
-            digest.update(file.read_bytes())
+    for file in sorted(files - set(rules.glob("implicit/*.py"))):
+        digest.update(file.read_bytes())
     return digest.hexdigest()

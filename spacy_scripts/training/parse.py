@@ -8,10 +8,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
-from thinc.api import use_ops
 from tqdm import tqdm
 
 from ..atomic import write_atomic
@@ -19,15 +17,17 @@ from ..errors import InputError, PipelineError
 from ..formats.documents import Document, OnError, find_files, is_collection, read_documents
 from ..formats.locations import read_bytes
 from ..formats.text import is_stream
-from ..pipeline.host import load_host, use_gpu
+from ..pipeline.assemble import load_on_device
 from ..pipeline.long_texts import cut_text
-from .attribute_cache import CachedMatcher
-from .cluster import portable_model
+from .attribute_cache import cache_matches
+from .cluster import as_workers_see
 from .shards import check_output, check_written, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
 # The parser's memory grows with the length of a text, so books are parsed in parts.
 _MAX_CHARACTERS = 50_000
+# A worker remembers this many strings, for speed, and forgets later ones after each shard.
+_MAX_STRINGS = 500_000
 _ATTRIBUTES = ("ORTH", "NORM", "TAG", "POS", "MORPH", "LEMMA", "HEAD", "DEP")
 
 
@@ -63,10 +63,9 @@ def parse_corpus(
         # A first pass tells of bad input before hours are spent, and sizes the progress bar.
         total = sum(map(_count_words, batches(on_error)))
         on_error = on_error and (lambda told: None)
-    # A cluster's GPUs are its workers', and each worker knows its own as device 0.
     meta = _load_parser(model, -1 if ray_address else gpu_id).meta
     parser = f"{meta['lang']}_{meta['name']}-{meta['version']}"
-    host, gpu_id = (portable_model(model), min(gpu_id, 0)) if ray_address else (model, gpu_id)
+    host, gpu_id = as_workers_see(model, gpu_id, ray_address)
     names: dict[str, None] = {}
     words = 0
 
@@ -141,28 +140,23 @@ def _batches(
 
 @cache
 def _load_parser(model: str, gpu_id: int) -> Language:
-    use_gpu(gpu_id)
-    # NumPy's BLAS runs the encoder up to three times as fast as Thinc's default.
-    with use_ops("numpy", use_blis=False) if gpu_id < 0 else nullcontext():
-        nlp = load_host(model, exclude=["ner"])
+    nlp = load_on_device(model, gpu_id, exclude=["ner"])
     probe = nlp("It rained.")
     if not all(map(probe.has_annotation, ("TAG", "POS", "LEMMA", "DEP"))):
         raise PipelineError(
             f"The pipeline '{model}' does not tag, lemmatise and parse. Try en_core_web_sm."
         )
-    for _, component in nlp.pipeline:
-        if isinstance(component, AttributeRuler):
-            component.matcher = CachedMatcher(component)  # type: ignore[assignment]
-    return nlp
+    return cache_matches(nlp)
 
 
 def _parse_shard(job: _Job) -> tuple[Path, int]:
     nlp = _load_parser(job.model, job.gpu_id)
     shard = DocBin(attrs=_ATTRIBUTES, store_user_data=True)
     texts = (document.text for document in job.documents)
-    docs = nlp.pipe(texts, batch_size=8 if job.gpu_id < 0 else 64)
-    for document, doc in zip(job.documents, docs, strict=True):
-        doc.user_data = {"id": document.id, "source": document.source, "work": document.work}
-        shard.add(doc)
+    with nlp.memory_zone() if len(nlp.vocab.strings) > _MAX_STRINGS else nullcontext():
+        docs = nlp.pipe(texts, batch_size=8 if job.gpu_id < 0 else 64)
+        for document, doc in zip(job.documents, docs, strict=True):
+            doc.user_data = {"id": document.id, "source": document.source, "work": document.work}
+            shard.add(doc)
     write_atomic(job.path, shard.to_bytes())
     return job.path, _count_words(job.documents)

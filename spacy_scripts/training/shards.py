@@ -20,13 +20,13 @@ from typing import Any, TypeVar
 
 from ..atomic import write_atomic
 from ..errors import InputError, ScriptsError
+from ..formats.files import MANIFEST
 from ..formats.locations import is_local
 from .cluster import JOBS_AHEAD, become_worker, run_on_ray
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
 
 

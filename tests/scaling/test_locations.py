@@ -1,6 +1,7 @@
 """Shards on other file systems, and `parse` on bad input."""
 
 import io
+import json
 import sys
 from uuid import uuid4
 
@@ -40,6 +41,17 @@ def test_every_stage_works_on_a_url(url, parsed, stories, tmp_path, monkeypatch)
     shards = fsspec.get_mapper(f"{url}/stories/dev")
     del shards[name := min(shards)]
     assert f"{name}: no such file" in fail(*training(f"{url}/stories", tmp_path / "out"))
+
+
+def test_annotate_resumes_and_sets_old_shards_aside_on_a_url(url, tmp_path):
+    for text, resumed in (("Ann left.", 0), ("Bo came.", 0), ("Ann left.", 1)):
+        (tmp_path / "a.txt").write_text(text)
+        printed = run("annotate", tmp_path / "a.txt", "-o", url)
+        assert f"From an earlier run: {resumed}." in printed
+        files = fsspec.get_mapper(url)
+        [name] = json.loads(files["manifest.json"])["shards"]
+        assert json.loads(files[name])["text"] == text
+        assert {file for file in files if not file.startswith(".")} == {name, "manifest.json"}
 
 
 def test_an_unknown_file_system_is_named():

@@ -91,6 +91,19 @@ def test_the_parts_of_a_book_are_one_work(tmp_path, host, monkeypatch):
     assert len({doc.user_data["work"] for doc in docs}) == 1
 
 
+def test_a_worker_with_a_full_vocabulary_parses_the_same_and_keeps_no_more(
+    parsed, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(parse, "_MAX_STRINGS", 0)
+    nlp = parse._load_parser.__wrapped__("en_core_web_sm", -1)
+    monkeypatch.setattr(parse, "_load_parser", lambda *_: nlp)
+    run("parse", SAMPLE, "-o", tmp_path, "--shard-words", 500, "--n-process", 1)
+    assert contents(tmp_path) == contents(parsed)
+    (tmp_path / "new.txt").write_text("Zyxwa left.")
+    run("parse", tmp_path / "new.txt", "-o", tmp_path / "new", "--n-process", 1)
+    assert "Zyxwa" not in nlp.vocab.strings
+
+
 def test_extract_resumes(parsed, stories, tmp_path):
     copy = shutil.copytree(stories, tmp_path / "stories")
     lost, cut, kept = sorted((copy / "train").iterdir())

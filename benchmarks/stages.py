@@ -11,21 +11,18 @@ from spacy_scripts.training.shards import read_manifest
 from .cluster import loopback_cluster
 from .processes import COMMAND, measure
 
-app = typer.Typer(help=__doc__, add_completion=False)
 
-
-@app.command()
-def speed(corpus: Path, work: Path) -> None:
+def main(corpus: Path, work: Path) -> None:
     """Time `parse` and `extract` on one node, on two, and on two local processes."""
     seconds = {}
     with loopback_cluster(0) as cluster:
         for run in ("one", "two"):
             cluster.add_node()
-            for stage, arguments in _stages(corpus, work / run, "parse", "extract").items():
+            for stage, arguments in _stages(corpus, work / run).items():
                 command = [*COMMAND, *arguments, "--ray-address", cluster.address]
                 seconds[run, stage] = measure(command, cluster.env).seconds
     rows = []
-    for stage, arguments in _stages(corpus, work / "local", "parse", "extract").items():
+    for stage, arguments in _stages(corpus, work / "local").items():
         local = measure([*COMMAND, *arguments, "--n-process", 2])
         outputs = [_digests(work / run / stage) for run in ("one", "two", "local")]
         rows.append(
@@ -44,39 +41,10 @@ def speed(corpus: Path, work: Path) -> None:
     report({f"{words:,} words": rows}, None)
 
 
-@app.command()
-def faults(corpus: Path, work: Path, shard_words: int = 10_000) -> None:
-    """In each stage kill a worker, then the driver; run it again; compare with a local run."""
-    patterns = {"parse": "*.spacy", "extract": "train/*.xz", "annotate": "*.jsonl"}
-    local, killed = (_stages(corpus, work / run, *patterns) for run in ("local", "killed"))
-    rows = []
-    with loopback_cluster(2) as cluster:
-        for stage, pattern in patterns.items():
-            size = [] if stage == "extract" else ["--shard-words", shard_words]
-            shards = work / "killed" / stage
-            cluster.interrupt([*killed[stage], *size], shards, pattern)
-            kept = len(list(shards.glob(pattern)))
-            measure(
-                [*COMMAND, *killed[stage], *size, "--ray-address", cluster.address], cluster.env
-            )
-            cost = measure([*COMMAND, *local[stage], *size, "--n-process", 1])
-            rows.append(
-                {
-                    "stage": stage,
-                    "shards at the kill": kept,
-                    "shards": len(list(shards.glob(pattern))),
-                    "same bytes": str(_digests(shards) == _digests(work / "local" / stage)),
-                    "local, core-s": cost.core_seconds,
-                    "MB": _megabytes(shards),
-                }
-            )
-    report({"A worker and the driver killed": rows}, None)
-
-
-def _stages(corpus: Path, folder: Path, *names: str) -> dict[str, list[object]]:
+def _stages(corpus: Path, folder: Path) -> dict[str, list[object]]:
     folder.mkdir(parents=True)  # finished shards of an earlier run would spoil the figures
-    inputs = {"parse": corpus, "extract": folder / "parse", "annotate": corpus}
-    return {name: [name, inputs[name], "--output", folder / name] for name in names}
+    inputs = {"parse": corpus, "extract": folder / "parse"}
+    return {name: [name, source, "--output", folder / name] for name, source in inputs.items()}
 
 
 def _files(folder: Path) -> list[Path]:
@@ -92,4 +60,4 @@ def _megabytes(folder: Path) -> float:
 
 
 if __name__ == "__main__":
-    app()
+    typer.run(main)

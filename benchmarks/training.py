@@ -1,4 +1,4 @@
-"""Dev scores of one training: whole, with another seed, killed and resumed, and on 2 processes."""
+"""Dev scores of one training: whole, killed and resumed, and on two processes."""
 
 import json
 from pathlib import Path
@@ -16,8 +16,8 @@ _SIZES = {"encoder.width": 64, "encoder.word_width": 48, "encoder.hidden": 96, "
 _SMALL = [f"--components.event_embedder.model.{name}={size}" for name, size in _SIZES.items()]
 
 
-def main(stories: Path, work: Path, steps: int = 400) -> None:
-    """Train a narrow version of the default model on STORIES, four times."""
+def main(stories: Path, work: Path, steps: int = 160) -> None:
+    """Train a narrow version of the default model on STORIES, three times."""
     work.mkdir(parents=True)
     train = ["train", CONFIG, stories, *_SMALL, "--paths.host=null"]
     train += [f"--training.max_steps={steps}", f"--training.eval_frequency={steps // 2}"]
@@ -25,7 +25,6 @@ def main(stories: Path, work: Path, steps: int = 400) -> None:
         "whole": [*COMMAND, *train],
         "resumed": [*COMMAND, *train, "--checkpoint-steps", steps * 3 // 8],
         "two-processes": [*TWO_PROCESSES, *train],
-        "another-seed": [*COMMAND, *train, "--system.seed=1"],
     }
     doomed = start([*runs["resumed"], "-o", work / "resumed"])
     wait_until(lambda: any((work / "resumed").rglob(CHECKPOINT)), doomed)

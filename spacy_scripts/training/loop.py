@@ -38,7 +38,7 @@ class Training:
         batcher = config["training"]["batcher"]
         if type(batcher.get("size")) is int:
             batcher["size"] = share_batch(batcher["size"], team.size)
-        self.settings = T = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+        self.settings = T = registry.resolve(config["training"], schema=ConfigSchemaTraining)
         train, dev = resolve_dot_names(config, [T["train_corpus"], T["dev_corpus"]])
         self.seed = team.follow(random.getrandbits(32) if T["seed"] is None else T["seed"])
         self.batches = Batches(nlp, train, T["batcher"], T["max_epochs"], self.seed, team)

@@ -9,6 +9,7 @@ vars:
   epochs: 4
   gpu_id: -1
   n_process: -1
+  ray_address: ""
   parsed: corpus/parsed
   stories: corpus/stories
   output: training
@@ -55,13 +56,14 @@ commands:
       - >-
         python -m spacy_scripts parse "${vars.corpus}" --output "${vars.parsed}"
         --model "${vars.host}" --n-process ${vars.n_process} --gpu-id ${vars.gpu_id}
+        --ray-address "${vars.ray_address}"
 
   - name: extract
     help: Extract events, chains and relations, and split them by work.
     script:
       - >-
         python -m spacy_scripts extract "${vars.parsed}" --output "${vars.stories}"
-        --n-process ${vars.n_process}
+        --n-process ${vars.n_process} --ray-address "${vars.ray_address}"
 
   - name: fit
     help: Train a script model, and save it with its host pipeline as model-best.

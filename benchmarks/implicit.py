@@ -35,10 +35,7 @@ SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
     "DISCO2, all noun phrases and surface": ("disco2", {"model.entities": "nouns"}),
     "attention, words": ("attention", {"model.embedder": None}),
     "attention, words and events": ("attention", {}),
-    "default, labels only": (
-        "default",
-        {"stages.words": {"labelled": {"epochs": 6, "batch_size": 32, "learn_rate": 0.002}}},
-    ),
+    "default, labels only": ("default", {}),
 }
 SEEDS = range(3)
 GENRE_GROUPS = 3
@@ -68,6 +65,7 @@ def score(
 
 def compare(names: Iterable[str], material: Material, test: Sequence[LabelledDoc]) -> Iterator[Any]:
     """The systems that learn from labels alone: 3 seeds each, or 1 with a transformer."""
+    material = replace(material, mined=(), taught=None)
     for name in names:
         seeds = SEEDS[:1] if SYSTEMS[name][0] == "attention" else SEEDS
         networks = (train_classifier(configured(*SYSTEMS[name]), material, s) for s in seeds)

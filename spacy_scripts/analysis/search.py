@@ -66,7 +66,8 @@ def best_rows(
 
 def write_index(tables: TableFolder, folder: Path) -> None:
     """Index the events, and after them each cause and effect that is a bare phrase."""
-    from ..models.checkpoint import BUNDLED, read_network
+    from ..data import BUNDLED
+    from ..models.checkpoint import read_network
     from ..reasoning.search.build import LexiconBuilder
 
     builder = LexiconBuilder(read_network(BUNDLED))

@@ -11,7 +11,7 @@ import typer
 
 from ..errors import InputError
 from ..formats.locations import locate
-from .common import DEFAULT_HOST, Code, Gpu, Host, check_folder, import_code
+from .common import DEFAULT_HOST, Code, Gpu, Host, Implicit, check_folder, import_code
 from .inputs import BadRecords, Inputs, TextColumn
 from .stages import RayAddress
 
@@ -34,6 +34,7 @@ def annotate(
     ] = None,
     text_column: TextColumn = None,
     model: Host = DEFAULT_HOST,
+    implicit: Implicit = None,
     vectors: Annotated[bool, typer.Option("--vectors", help="Add each event's vector.")] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave the full text out.")] = False,
     readable: Annotated[bool, typer.Option("--readable", help="Print text, not JSON.")] = False,
@@ -69,7 +70,9 @@ def annotate(
     import_code(code)
     render = list_annotations if readable else None
     model, gpu_id = as_workers_see(model, gpu_id, ray_address)
-    annotator = Annotator(model, vectors, not no_text, gpu_id, code and code.absolute(), render)
+    annotator = Annotator(
+        model, vectors, not no_text, gpu_id, code and code.absolute(), render, implicit
+    )
     if n_process is None:
         n_process = -1 if ray_address else 1
 

@@ -32,6 +32,10 @@ def check_folder(path: Path | None) -> Path | None:
 
 
 Host = Annotated[str, typer.Option("--model", help="The spaCy pipeline: a name or a folder.")]
+Implicit = Annotated[
+    str | None,
+    typer.Option(metavar="WEIGHTS", help='Another implicit classifier: "accurate", or a folder.'),
+]
 Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
 Report = Annotated[
     Path | None, typer.Option(callback=check_file, help="Also write the figures here, as JSON.")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..atomic import write_atomic
-from .common import DEFAULT_HOST, Code, Host, check_file, import_code
+from .common import DEFAULT_HOST, Code, Host, Implicit, check_file, import_code
 
 
 def conll2016(
@@ -17,9 +17,7 @@ def conll2016(
     output: Annotated[
         Path, typer.Option("--output", "-o", callback=check_file, help="The JSON file to write.")
     ],
-    weights: Annotated[
-        str | None, typer.Option(help='The implicit classifier: "accurate", or a folder.')
-    ] = None,
+    implicit: Implicit = None,
     task_senses: Annotated[
         bool, typer.Option("--task-senses", help="Map PDTB 3 senses to the task's 15.")
     ] = False,
@@ -35,7 +33,7 @@ def conll2016(
 
     texts = read_task_texts(folder)
     import_code(code)
-    nlp = load_pipeline(model, implicit=weights)
+    nlp = load_pipeline(model, implicit=implicit)
     rows = [
         row
         for text in tqdm(texts, "annotate", unit="doc", disable=None)

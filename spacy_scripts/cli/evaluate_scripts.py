@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
+from ..formats.locations import locate
 from .common import DEFAULT_HOST, Code, Gpu, Host, check_folder, import_code, report, torch_device
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ _SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def scripts(
-    stories: Annotated[Path | None, typer.Option(help="The output of `extract`.")] = None,
+    stories: Annotated[
+        Path | None, typer.Option(parser=locate, metavar="FOLDER", help="The output of `extract`.")
+    ] = None,
     weights: Weights = None,
     baselines: BaselineNames = "random,overlap",
     experiments: Annotated[
@@ -97,7 +100,12 @@ def own_questions(
     weights: Weights = None,
     baselines: BaselineNames = "random,overlap",
     stories: Annotated[
-        Path | None, typer.Option(help="The output of `extract`, for baselines that learn.")
+        Path | None,
+        typer.Option(
+            parser=locate,
+            metavar="FOLDER",
+            help="The output of `extract`, for baselines that learn.",
+        ),
     ] = None,
     word_vectors: WordVectors = _WORD_VECTORS,
     sentence_encoder: SentenceEncoder = _SENTENCE_ENCODER,
@@ -126,10 +134,10 @@ def _run(
     *,
     worlds: bool,
 ) -> None:
+    from ..data import BUNDLED
     from ..evaluation.experiments import load_scorer, run_systems, tabulate
     from ..evaluation.small_worlds import rank_small_worlds
     from ..formats.questions import write_predictions, write_questions
-    from ..models.checkpoint import BUNDLED
 
     names = weights or [BUNDLED]
     events = [event for question in questions for event in question.events()]

@@ -6,14 +6,17 @@ from typing import Annotated
 import typer
 
 from ..atomic import write_atomic
-from .common import DEFAULT_HOST, Host
+from .common import DEFAULT_HOST, Host, check_file
 
 
 def train_connectives(
     gold: Annotated[
         list[Path], typer.Argument(help="PDTB 3 pipe files, CoNLL-2016 relations.json, or folders.")
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .safetensors file to write.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", callback=check_file, help="The .safetensors file to write."),
+    ],
     model: Host = DEFAULT_HOST,
 ) -> None:
     """Train the classifier that finds connectives, their arguments and their senses."""

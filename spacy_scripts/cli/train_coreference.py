@@ -7,12 +7,14 @@ import typer
 
 from ..atomic import write_atomic
 from ..errors import InputError
-from .common import DEFAULT_HOST, Host
+from .common import DEFAULT_HOST, Host, check_folder
 from .evaluate_coreference import Conll, LitBank, Split
 
 
 def train_coreference(
-    output: Annotated[Path, typer.Argument(help="The folder for the weights.")],
+    output: Annotated[
+        Path, typer.Argument(callback=check_folder, help="The folder for the weights.")
+    ],
     conll: Conll = None,
     litbank: LitBank = None,
     split: Split = "train",

@@ -9,7 +9,7 @@ import typer
 
 from ..atomic import write_atomic
 from ..errors import InputError
-from .common import DEFAULT_HOST, Code, Host, check_file, import_code
+from .common import DEFAULT_HOST, Code, Host, Implicit, check_file, import_code
 from .inputs import BadRecords, Inputs, TextColumn
 
 
@@ -35,6 +35,7 @@ def view(
     ] = 5000,
     text_column: TextColumn = None,
     model: Host = DEFAULT_HOST,
+    implicit: Implicit = None,
     code: Code = None,
 ) -> None:
     """Write a page on which to explore a text's events, characters and relations."""
@@ -66,7 +67,7 @@ def view(
         print(note, file=sys.stderr)
 
     import_code(code)
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, implicit=implicit)
     builder = PageBuilder(script_model(nlp), max_expected, progress=True)
     texts = sectioned(documents, join)
     for document, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):

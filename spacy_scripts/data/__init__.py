@@ -1,5 +1,8 @@
-"""The files that ship with the package: the connective lexicon and trained weights."""
+"""The files that ship with the package: word lists and trained weights."""
 
 from pathlib import Path
 
 DATA = Path(__file__).parent
+
+BUNDLED = "bundled"
+"""The value of a `weights` setting that means the weights in here."""

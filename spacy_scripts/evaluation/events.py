@@ -18,8 +18,7 @@ from ..scoring.intervals import Estimate, bootstrap
 from ..training.aligned import join_words, parse_aligned
 from .event_arguments import ArgumentCounts, Slot, count_arguments, event_slots, textacy_slots
 from .event_triggers import REALIS_RULES, count_label, count_realis, count_triggers, label_verbs
-
-Tables = dict[str, list[dict[str, Any]]]
+from .experiments import Tables
 
 
 def evaluate_arguments(nlp: Language, files: Iterable[Path]) -> Tables:

@@ -10,8 +10,7 @@ import torch
 
 from ..formats.relations import LabelledText
 from ..linguistics.implicit.labelled import LabelledDoc, LabelledPair, all_labelled
-from ..models.implicit.network import PairNetwork, choose_senses
-from ..pipeline.implicit_relation_classifier import find_relations
+from ..models.implicit.network import PairNetwork, choose_senses, find_relations
 from ..scoring.discourse import GoldRelation
 from ..scoring.implicit import count_matches, match_figures, sense_figures
 from ..training.connectives_gold import explicit_relations

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..annotations.records import CauseRecord, DiscourseRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
-from ..data import DATA
+from ..data import BUNDLED, DATA
 from ..errors import PipelineError
 from ..linguistics.discourse.causes import find_causes
 from ..linguistics.discourse.choices import Chooser
@@ -20,7 +20,6 @@ from ..linguistics.discourse.relations import find_relations
 from ..linguistics.parse import Parse
 from .layers import LayerPipe, prepare_pipeline
 
-BUNDLED = "bundled"
 _WEIGHTS_FILE = "connectives.safetensors"
 
 

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..annotations.records import EntityRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
+from ..data import BUNDLED
 from ..errors import PipelineError
 from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.naming import name_entities
@@ -24,7 +25,6 @@ from ..linguistics.parse import Parse
 from .layers import LayerPipe, prepare_pipeline
 
 SOURCES = ("auto", "builtin", "coreferee", "spans")
-BUNDLED = "bundled"
 SPAN_PREFIX = "coref_clusters"
 
 

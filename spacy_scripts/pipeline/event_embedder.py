@@ -1,14 +1,12 @@
 """The `event_embedder` component: a vector for each event, and the model behind them."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -17,14 +15,11 @@ from thinc.api import Config, Model, Optimizer
 from ..annotations.events import get_events
 from ..annotations.store import Layer, write_layer
 from ..annotations.story import Story
-from ..atomic import write_atomic
-from ..errors import PipelineError
 from ..models import checkpoint
 from ..models.learner import Learner
 from ..models.network import ScriptNetwork
 from ..models.vocabulary import Census, Vocabulary
 from ..models.word_vectors import copy_word_vectors
-from ..models.wrapper import get_network, set_network
 from ..reasoning.scorer import NetworkScorer
 from ..reasoning.script_model import ScriptModel
 from ..scoring.answers import answer_choice
@@ -32,14 +27,12 @@ from ..scoring.cloze import cloze_questions
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
 from .host import load_word_vectors
-from .layers import fill_layers, prepare_pipeline
+from .layers import prepare_pipeline
+from .learned import LearnedPipe
 
 DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))["event_embedder"]
 
-_NEEDS = (EventExtractor, DiscourseAnnotator)
 _DEV_QUESTIONS = 2000
-_UNTRAINED = "untrained"
-_LOADING = threading.Lock()
 
 
 @Language.factory(
@@ -64,8 +57,12 @@ def make_event_embedder(
     )
 
 
-class EventEmbedder(TrainablePipe):
+class EventEmbedder(LearnedPipe[ScriptNetwork]):
     """Sets `event.vector`, and learns scripts from the events of unlabelled text."""
+
+    needs = (EventExtractor, DiscourseAnnotator)
+    files: ClassVar[Any] = checkpoint
+    defaults = DEFAULTS
 
     def __init__(
         self,
@@ -77,8 +74,7 @@ class EventEmbedder(TrainablePipe):
         objective: Callable[..., Any],
         optimizer: Callable[..., Any],
     ) -> None:
-        super().__init__(vocab, model, name)
-        self._weights = weights
+        super().__init__(vocab, model, name, weights)
         self._objective = objective
         self._make_optimizers = optimizer
         self._learner: Learner | None = None
@@ -97,19 +93,6 @@ class EventEmbedder(TrainablePipe):
         if self._learner is None:
             self._learner = Learner(self._network(), self._objective, self._make_optimizers)
         return self._learner
-
-    def __call__(self, doc: Doc) -> Doc:
-        fill_layers(doc, _NEEDS, self.name)
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """Annotate each Doc alone, so that its vectors never depend on its neighbours."""
-        for doc in stream:
-            try:
-                yield self(doc)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, [doc], error)
 
     def predict(self, docs: Iterable[Doc]) -> list[np.ndarray]:
         """The vectors of each Doc's events. The Docs are left as they are."""
@@ -135,15 +118,7 @@ class EventEmbedder(TrainablePipe):
         vocabulary: what `extract` counted; without it the examples are counted.
         word_vectors: a spaCy pipeline whose vectors the word table starts from.
         """
-        if nlp is None:
-            raise PipelineError(f"Initialise `{self.name}` with nlp.initialize(), or pass `nlp`.")
-        config = nlp.config.interpolate()["components"][self.name]["model"]
-        if self._weights is not None:
-            if config not in (DEFAULTS["model"], self._network().config):
-                raise PipelineError(
-                    f"The `model` setting of `{self.name}` does not describe the weights "
-                    f"'{self._weights}'. To train that model afresh, set `weights` to null."
-                )
+        if (config := self._config_to_build(nlp)) is None:
             return
         if vocabulary is None:
             counted = Census(self._story(example) for example in get_examples()).vocabulary()
@@ -185,61 +160,9 @@ class EventEmbedder(TrainablePipe):
             credits[question.task].append(answer_choice(scorer, question).credit)
         return {task: sum(found) / len(found) if found else None for task, found in credits.items()}
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The weights file's contents; empty if there is no network yet."""
-        if self._weights is None and get_network(self.model) is None:
-            return b""
-        return checkpoint.network_to_bytes(self._network())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "EventEmbedder":
-        """The reverse of `to_bytes`."""
-        if data:
-            self._adopt(checkpoint.network_from_bytes(data, f"the bytes of `{self.name}`"))
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the weights in a folder, which is also a value for the `weights` setting."""
-        file, marker = Path(path) / checkpoint.FILE_NAME, Path(path) / _UNTRAINED
-        # The marker tells a component that has no weights yet from one that has lost them.
-        data = self.to_bytes()
-        write_atomic(file if data else marker, data)
-        (marker if data else file).unlink(missing_ok=True)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventEmbedder":
-        """The reverse of `to_disk`. The `weights` setting is not read."""
-        file, marker = Path(path) / checkpoint.FILE_NAME, Path(path) / _UNTRAINED
-        if file.exists() or not marker.exists():
-            self._adopt(checkpoint.read_network(file))
-        return self
-
-    def _network(self) -> ScriptNetwork:
-        """The network. Weights load only now, as `spacy.load` may supply others first."""
-        if (network := get_network(self.model)) is not None:
-            return network
-        if self._weights is None:
-            raise PipelineError(
-                f"`{self.name}` has no weights. Train it, starting with nlp.initialize(), or "
-                'set `weights` to "bundled" or to a folder.'
-            )
-        with _LOADING:
-            if get_network(self.model) is None:
-                self._adopt(checkpoint.read_network(self._weights))
-        return self._network()
-
-    def _adopt(self, network: ScriptNetwork) -> None:
-        set_network(self.model, network)
+    def _forget(self) -> None:
         self._learner, self._scripts = None, None
 
     def _story(self, example: Example) -> Story:
-        if (story := Story.attached_to(example.reference)) is not None:
-            return story
-        parsed = example.reference.has_annotation("DEP")
-        doc = example.reference if parsed else example.predicted
-        if doc.text.strip() and not doc.has_annotation("DEP"):
-            raise PipelineError(
-                f"`{self.name}` learns from examples that are parsed. Make each one as "
-                "Example(nlp.make_doc(text), host(text)), where `host` is a pipeline such as "
-                'spacy.load("en_core_web_sm").'
-            )
-        fill_layers(doc, _NEEDS, self.name)
-        return Story.from_doc(doc)
+        story = Story.attached_to(example.reference)
+        return Story.from_doc(self._parsed(example, self.needs)) if story is None else story

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -26,7 +26,7 @@ from ..models import optimizers
 from ..models.implicit import checkpoint
 from ..models.implicit.lessons import choose_labels, detection_lessons, sense_lessons
 from ..models.implicit.losses import cross_entropy, lesson_loss
-from ..models.implicit.network import PairNetwork, choose_senses
+from ..models.implicit.network import PairNetwork, choose_senses, find_relations
 from ..models.wrapper import get_network
 from ..reasoning.script_model import load
 from ..scoring.implicit import sense_accuracy
@@ -41,7 +41,6 @@ DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))[NAME]
 READS = (EventExtractor, DiscourseAnnotator)
 """The layers that a classifier reads. Event vectors, if it wants any, are its own."""
 
-_PAIRS_AT_ONCE = 512
 _bundled_scripts = cache(load)
 
 
@@ -88,7 +87,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
     """
 
     needs = (*READS, _BundledVectors)
-    files = checkpoint
+    files: ClassVar[Any] = checkpoint
     defaults = DEFAULTS
 
     def __init__(
@@ -110,7 +109,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         self.threshold = threshold
         self._objective = objective
         self._make_optimizers = optimizer
-        self._forget()
+        self._optimizers: optimizers.Optimizers = ()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -241,27 +240,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         return LabelledDoc(Reading(doc, read_parse(doc, self.name)), labels)
 
     def _forget(self) -> None:
-        self._optimizers: optimizers.Optimizers = ()
-
-
-@torch.no_grad()
-def find_relations(
-    network: PairNetwork, proposed: list[Pair], threshold: float
-) -> list[DiscourseRecord]:
-    """The relations of the proposed pairs that reach the threshold."""
-    records = []
-    for start in range(0, len(proposed), _PAIRS_AT_ONCE):
-        pairs = proposed[start : start + _PAIRS_AT_ONCE]
-        # A pair that is unlikely to be related at all is spared the costlier scorers.
-        chances = zip(pairs, network.related(pairs), strict=True)
-        likely = {pair: chance for pair, chance in chances if chance >= threshold}
-        senses = choose_senses(network.labels.senses, network(list(likely)))
-        for (pair, chance), (sense, score) in zip(likely.items(), senses, strict=True):
-            if chance * score >= threshold:
-                records.append(pair.record(sense, chance * score))
-        for pair in pairs:
-            pair.forget()
-    return records
+        self._optimizers = ()
 
 
 def _doc_of(item: object) -> Doc:

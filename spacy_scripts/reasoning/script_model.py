@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from ..annotations.events import Event
 from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..annotations.records import EventTuple, normalise_event
+from ..data import BUNDLED
 from ..errors import ScriptsError
-from ..models.checkpoint import BUNDLED, read_network
+from ..models.checkpoint import read_network
 from ..models.network import ScriptNetwork
 from .paths import transition_scores, viterbi
 from .prediction import Predictor

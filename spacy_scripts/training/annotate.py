@@ -21,6 +21,7 @@ from ..atomic import move, write_atomic
 from ..formats.annotated import to_record
 from ..formats.documents import Document
 from ..formats.files import is_shard, walk
+from ..models.implicit.checkpoint import read_file
 from ..pipeline import assemble
 from ..pipeline.host import check_host
 from ..pipeline.long_texts import annotate_text
@@ -42,6 +43,7 @@ class Annotator:
 
     code: a file that registers the user's parts, which this process has already run.
     render: gives the text to print for a Doc, in place of its record.
+    implicit: other weights for the implicit relation classifier.
     """
 
     model: str
@@ -50,12 +52,13 @@ class Annotator:
     gpu_id: int = -1
     code: Path | None = None
     render: Callable[[Doc], str] | None = None
+    implicit: str | None = None
     _origin: str = _THIS_PROCESS
     _pipeline: str = field(init=False)
 
     def __post_init__(self) -> None:
         check_host(self.model)
-        object.__setattr__(self, "_pipeline", _fingerprint(self.model, self.code))
+        object.__setattr__(self, "_pipeline", _fingerprint(self.model, self.code, self.implicit))
 
     @property
     def key(self) -> str:
@@ -64,7 +67,7 @@ class Annotator:
 
     def __call__(self, document: Document) -> str:
         code = None if self._origin == _THIS_PROCESS else self.code
-        nlp = _load(self.model, self.gpu_id, code, self._pipeline)
+        nlp = _load(self.model, self.gpu_id, code, self.implicit, self._pipeline)
         with nlp.memory_zone():
             doc = annotate_text(nlp, document.text, document.parsed)
             if self.render:
@@ -202,18 +205,22 @@ def _set_aside(output: Path, shards: Iterable[str]) -> int:
     return len(old)
 
 
-def _fingerprint(model: str, code: Path | None) -> str:
+def _fingerprint(model: str, code: Path | None, implicit: str | None) -> str:
     """Changes when the pipeline is trained again or upgraded, or this package is."""
     installed = get_package_version(model) if model.replace("_", "").isalnum() else None
     files = [] if installed or not Path(model).is_dir() else walk(Path(model))
     contents = [blake2b(file.read_bytes()).hexdigest() for file in [*files, *filter(None, [code])]]
     layers = [layer.value for layer in Layer]
     name = "" if files else f"{model}-{installed}"
+    if implicit is not None:
+        contents.append(blake2b(read_file(implicit)[0]).hexdigest())
     return shard_name(version("spacy-scripts"), *layers, name, *contents)
 
 
 @lru_cache(maxsize=1)
-def _load(model: str, gpu_id: int, code: Path | None, fingerprint: str) -> Language:
+def _load(
+    model: str, gpu_id: int, code: Path | None, implicit: str | None, fingerprint: str
+) -> Language:
     if code is not None:
         import_file("python_code", code)
-    return cache_matches(assemble.load_pipeline(model, gpu_id))
+    return cache_matches(assemble.load_pipeline(model, gpu_id, implicit))

@@ -12,7 +12,7 @@ from spacy.language import Language
 from torch import Tensor
 
 from ..errors import InputError
-from ..models.checkpoint import checksum
+from ..models.archive import checksum
 from ..models.learner import under
 from ..pipeline.event_embedder import EventEmbedder
 

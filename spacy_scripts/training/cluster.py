@@ -102,7 +102,9 @@ def _connect(address: str, n_process: int) -> Iterator[ModuleType]:
     try:
         import ray
     except ImportError:
-        raise ScriptsError("--ray-address needs Ray: pip install 'spacy-scripts[ray]'") from None
+        raise ScriptsError(
+            "--ray-address needs Ray. Install the `ray` extra of spacy-scripts, or: pip install ray"
+        ) from None
     try:
         _init(ray, address, n_process)
         yield ray

@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_scripts.linguistics.coreference.linking import link_mentions
-from spacy_scripts.linguistics.coreference.mentions import find_mentions
+from spacy_scripts.linguistics.coreference.mentions import Mention, find_mentions
 from spacy_scripts.linguistics.coreference.naming import name_entities
 from spacy_scripts.linguistics.coreference.problem import pose_problem
 from spacy_scripts.linguistics.coreference.resolver import bundled_resolver
@@ -120,3 +120,14 @@ def test_rivals_of_the_second_mention(spec, rivals):
 def test_naming(phrases, main):
     _, mentions, _ = pose(listing(*phrases))
     assert name_entities([mentions])[0].main == main
+
+
+def test_one_stray_title_does_not_rename_a_much_named_character():
+    def chain(count):
+        names = [("mrs", ("ned", "grey")), *[("", ("ned",))] * count]
+        return [
+            Mention(i, i + 1, i, "name", name[-1], name=name, title=title)
+            for i, (title, name) in enumerate(names)
+        ]
+
+    assert [name_entities([chain(count)])[0].main for count in (3, 100)] == [0, 1]

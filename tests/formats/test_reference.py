@@ -4,12 +4,15 @@ import re
 
 import pytest
 
+from spacy_scripts.analysis import scripts
 from spacy_scripts.annotations import export, store
 from spacy_scripts.formats import questions, stories
+from spacy_scripts.formats.tables import schema
 from spacy_scripts.linguistics.coreference import resolver
 from spacy_scripts.linguistics.discourse import choices
 from spacy_scripts.models import checkpoint
-from spacy_scripts.training import shards
+from spacy_scripts.models.implicit import checkpoint as implicit
+from spacy_scripts.training import checkpoints, shards
 
 from ..conftest import ROOT
 
@@ -25,6 +28,11 @@ VERSIONS = {
     "Connective weights": choices.FORMAT_VERSION,
     "Doc annotations": store.FORMAT_VERSION,
     "Exported annotations": export.SCHEMA_VERSION,
+    "Annotated folder": shards.FORMAT_VERSION,
+    "Flat tables": schema.VERSION,
+    "Induced scripts": scripts.FORMAT_VERSION,
+    "Implicit weights": implicit.FORMAT_VERSION,
+    "Training checkpoint": checkpoints.FORMAT_VERSION,
 }
 
 

@@ -50,15 +50,16 @@ def network_from_bytes(data: bytes, origin: str) -> PairNetwork:
 
 def read_network(weights: str | Path) -> PairNetwork:
     """Load "bundled", "accurate", a weights file, its folder, or a pipeline that has one."""
-    return network_from_bytes(*_read(weights))
+    return network_from_bytes(*read_file(weights))
 
 
 def read_labels(weights: str | Path) -> Labels:
     """The labels of what `read_network` would load, without fetching any transformer."""
-    return Labels(*_unpack(*_read(weights))[1]["labels"])
+    return Labels(*_unpack(*read_file(weights))[1]["labels"])
 
 
-def _read(weights: str | Path) -> tuple[bytes, str]:
+def read_file(weights: str | Path) -> tuple[bytes, str]:
+    """The contents and the name of the file that a `weights` setting stands for."""
     path = DATA / "implicit" / f"{weights}.safetensors" if weights in READY else Path(weights)
     return read_weights(path, FILE_NAME)
 

@@ -8,6 +8,7 @@ import torch
 from spacy.vocab import Vocab
 from torch import Tensor, nn
 
+from ...annotations.records import DiscourseRecord
 from ...linguistics.discourse.senses import level_two
 from ...linguistics.implicit.pairs import Pair
 from .scorer import Labels, PairScorer
@@ -17,6 +18,7 @@ from .words import word_vectors
 Members = Mapping[str, Callable[[Labels], PairScorer]]
 
 _BATCH = 64
+_PAIRS_AT_ONCE = 512
 _DETECTION = Labels(("unrelated", "related"), ())
 
 
@@ -93,3 +95,23 @@ def choose_senses(senses: Sequence[str], logits: Tensor) -> list[tuple[str, floa
     in_best = same[(probabilities @ same.float()).argmax(1)]
     scores, best = (probabilities * in_best).max(1)
     return [(senses[i], score) for i, score in zip(best.tolist(), scores.tolist(), strict=True)]
+
+
+@torch.no_grad()
+def find_relations(
+    network: PairNetwork, proposed: list[Pair], threshold: float
+) -> list[DiscourseRecord]:
+    """The relations of the proposed pairs that reach the threshold."""
+    records = []
+    for start in range(0, len(proposed), _PAIRS_AT_ONCE):
+        pairs = proposed[start : start + _PAIRS_AT_ONCE]
+        # A pair that is unlikely to be related at all is spared the costlier scorers.
+        chances = zip(pairs, network.related(pairs), strict=True)
+        likely = {pair: chance for pair, chance in chances if chance >= threshold}
+        senses = choose_senses(network.labels.senses, network(list(likely)))
+        for (pair, chance), (sense, score) in zip(likely.items(), senses, strict=True):
+            if chance * score >= threshold:
+                records.append(pair.record(sense, chance * score))
+        for pair in pairs:
+            pair.forget()
+    return records

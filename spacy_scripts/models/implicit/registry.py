@@ -47,7 +47,12 @@ def compact_pairs(
     dropout: float = 0.2,
 ) -> Model:
     """A small convolutional network over words, tags and dependencies."""
-    sizes = {"width": width, "word_width": word_width, "n_words": n_words, "n_tuned": n_tuned}
+    sizes: dict[str, Any] = {
+        "width": width,
+        "word_width": word_width,
+        "n_words": n_words,
+        "n_tuned": n_tuned,
+    }
     return _wrap({"main": partial(CompactScorer, dropout=dropout, **sizes)})
 
 
@@ -61,7 +66,7 @@ def disco2(
     l2: float = 1e-4,
 ) -> Model:
     """Ji and Eisenstein's model. `width` is their K; `surface` is a `SurfacePairs`."""
-    choices = {"composition": composition, "entities": entities}
+    choices: dict[str, Any] = {"composition": composition, "entities": entities}
     features = None if surface is None else _only(surface)
     return _wrap(
         {"main": partial(Disco2, width=width, n_words=n_words, surface=features, l2=l2, **choices)}
@@ -83,7 +88,7 @@ def prompted_pairs(
     name: str = "FacebookAI/roberta-base", rank: int = 8, n_layers: int = 8, max_pieces: int = 48
 ) -> Model:
     """A masked language model with adapters of this rank in its last `n_layers` layers."""
-    sizes = {"rank": rank, "n_layers": n_layers, "max_pieces": max_pieces}
+    sizes: dict[str, Any] = {"rank": rank, "n_layers": n_layers, "max_pieces": max_pieces}
     return _wrap({"main": partial(PromptedTransformer, name=name, **sizes)})
 
 

@@ -9,9 +9,10 @@ import torch
 from spacy.vocab import Vocab
 from torch import Tensor, nn
 
+from ...data import BUNDLED
 from ...linguistics.implicit.pairs import Pair
 from ...linguistics.parse import Parse
-from ..checkpoint import BUNDLED, read_network
+from ..checkpoint import read_network
 from ..word_vectors import reduce_vectors
 
 WordVectors = Mapping[str, np.ndarray]

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...annotations.labels import Relation
 from ...annotations.records import EventTuple
-from ...models.checkpoint import BUNDLED, read_network
+from ...data import BUNDLED
+from ...models.checkpoint import read_network
 from ...models.network import ScriptNetwork
 from ..scorer import NetworkScorer, cosines
 from ..script_model import ScriptModel

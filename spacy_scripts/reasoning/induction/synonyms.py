@@ -9,11 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from ...data import DATA
+from ..thesaurus import read_thesaurus
 from .counts import Counts, Matrix
 from .episodes import Action
-
-THESAURUS = DATA / "induction" / "thesaurus.tsv"
 
 # The least similarity of synonyms, of a verb and a narrower one, and of any two predicates.
 _SYNONYM, _NARROWER, _ANY = 0.65, 0.8, 0.97
@@ -52,9 +50,7 @@ def _least_similarity(first: Action, second: Action) -> float:
 @cache
 def _thesaurus() -> dict[frozenset[str], float]:
     table: dict[frozenset[str], float] = {}
-    for line in THESAURUS.read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            verb, synonyms, broader = line.split("\t")
-            table |= {frozenset((verb, other)): _NARROWER for other in broader.split()}
-            table |= {frozenset((verb, other)): _SYNONYM for other in synonyms.split()}
+    for verb, synonyms, broader in read_thesaurus():
+        table |= {frozenset((verb, other)): _NARROWER for other in broader}
+        table |= {frozenset((verb, other)): _SYNONYM for other in synonyms}
     return table

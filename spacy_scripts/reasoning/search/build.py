@@ -10,7 +10,7 @@ import torch
 from ...linguistics.events.inflection import base_form, is_past
 from ...models.network import ScriptNetwork
 from ...models.vocabulary import headword
-from ..induction.synonyms import THESAURUS
+from ..thesaurus import read_thesaurus
 from .lexicon import PARTICLES, Floats, Ints, Lexicon, base_candidates
 from .query import DENIALS, FUNCTION_WORDS, WORD
 
@@ -156,10 +156,7 @@ class LexiconBuilder:
 
 
 def _synonyms() -> Iterator[tuple[str, str]]:
-    for line in THESAURUS.read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            verb, synonyms, _ = line.split("\t")
-            yield from ((verb, other) for other in synonyms.split())
+    return ((verb, other) for verb, synonyms, _ in read_thesaurus() for other in synonyms)
 
 
 def _shared(first: str, second: str) -> int:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from ...formats.relation_files import read_relations
 from ...formats.relations import LabelledText
+from ...linguistics.discourse.clauses import Clauses
 from ...linguistics.discourse.senses import find_sense
 from ...linguistics.implicit.labelled import Label, LabelledDoc, LabelledPair, attach_labels
 from ...linguistics.implicit.mining import mine_pairs
@@ -121,16 +122,16 @@ def unlabelled_pairs(
 ) -> list[Pair]:
     """Proposed pairs for a teacher to label, in equal numbers from each shard of `parse`.
 
-    A pair is drawn with its chance of being related, and less often if it is long and costly.
+    A pair is drawn with its chance of being related, times what it is worth.
     """
-    draws, shards, pairs = random.Random(0), _shards(parsed), []
+    draws, shards = random.Random(0), _shards(parsed)
+    pairs: list[Pair] = []
     for i, docs in enumerate(tqdm(shards, desc="propose", unit="shard"), start=1):
         wanted = count * i // len(shards)
         while len(pairs) < wanted and (doc := next(docs, None)) is not None:
             proposed = propose_pairs(_reading(doc, READS))
             for pair, chance in zip(proposed, related(proposed), strict=True):
-                length = len(pair.arg1.tokens) + len(pair.arg2.tokens)
-                if draws.random() < chance * min(1, _SHORT / length):
+                if draws.random() < chance * _worth(pair):
                     pairs.append(pair)
         del pairs[wanted:]
     return pairs
@@ -142,6 +143,12 @@ def spare_pairs(docs: Iterable[LabelledDoc]) -> list[Pair]:
     return [
         p for p, related in chain.from_iterable(found) if not related and p.boundary != "clause"
     ]
+
+
+def _worth(pair: Pair) -> float:
+    """Long pairs cost the teacher more, and those with one tense are common enough already."""
+    tenses = {pair.parse.cached(Clauses).shape(argument.head).tense for argument in pair.arguments}
+    return min(1, _SHORT / (len(pair.arg1.tokens) + len(pair.arg2.tokens))) * len(tenses) / 2
 
 
 def _shards(parsed: Path) -> list[Iterator[Doc]]:

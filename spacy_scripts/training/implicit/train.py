@@ -1,7 +1,7 @@
 """Train a whole classifier of implicit relations, stage by stage, from its config."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,7 @@ from ...scoring.implicit import sense_accuracy
 from .calibrate import calibrate
 from .config import STAGES, has_stage
 from .fit import Schedule, fit
+from .material import like_labelled
 
 _DETECTOR = Schedule(epochs=6, batch_size=128, learn_rate=0.01)
 
@@ -63,7 +64,7 @@ class Material:
 def train_classifier(
     config: Mapping[str, Any], material: Material, seed: int = 0, device: str = "cpu"
 ) -> PairNetwork:
-    """Pretrain, and then tune. A stage whose pairs `material` lacks is left out."""
+    """Pretrain, if there are mined pairs, and then tune."""
     return tune(pretrain(config, material, seed, device), config, material, seed)
 
 
@@ -72,6 +73,7 @@ def pretrain(
 ) -> PairNetwork:
     """A new network, whose members have been through their `mined` stage."""
     fix_random_seed(seed)
+    material = replace(material, mined=like_labelled(material.mined, all_labelled(material.train)))
     network = _start_network(config, material).to(device)
     for name, scorer in network.scorers.items():
         if "mined" in config["stages"][name] and material.mined:
@@ -87,8 +89,9 @@ def tune(
     labelled, dev = all_labelled(material.train), all_labelled(material.dev)
     for name, scorer in network.scorers.items():
         gold = sense_lessons(scorer, labelled)
-        if "distilled" in config["stages"][name] and material.taught:
-            _run_stage(config, name, "distilled", scorer, material.taught.lessons(scorer) + gold)
+        if "distilled" in config["stages"][name]:
+            taught = material.taught.lessons(scorer) if material.taught else []
+            _run_stage(config, name, "distilled", scorer, taught + gold)
         if "labelled" in config["stages"][name]:
             judge = partial(_accuracy, scorer, [scorer.read(e.pair) for e in dev], dev)
             _run_stage(config, name, "labelled", scorer, gold, judge if dev else None)

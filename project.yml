@@ -18,9 +18,9 @@ vars:
   weights: bundled
   baselines: all
   implicit_config: configs/implicit/default.cfg
-  implicit_train: ${vars.gold}/gum/train
-  implicit_dev: ${vars.gold}/gum/dev
-  implicit_test: ${vars.gold}/gum/test
+  implicit_train: assets/gold/gum/train
+  implicit_dev: assets/gold/gum/dev
+  implicit_test: assets/gold/gum/test
   implicit_types: Implicit
   implicit_corpus: "null"
   teacher: "null"
@@ -105,7 +105,7 @@ commands:
     help: Score the bundled classifier of implicit relations, and all relations from raw text.
     script:
       - >-
-        python -m spacy_scripts evaluate implicit "${vars.implicit_test}" --model "${vars.host}"
+        python -m spacy_scripts evaluate implicit "${vars.gold}/gum/test" --model "${vars.host}"
         --output "${vars.metrics}/implicit.json"
 
   - name: evaluate-scripts

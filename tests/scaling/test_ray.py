@@ -90,4 +90,4 @@ def test_a_missing_cluster_or_a_missing_ray_is_named(parsed, tmp_path, monkeypat
     command = ("extract", parsed, "-o", tmp_path, "--ray-address")
     assert f"Cannot join a Ray cluster at {address}" in fail(*command, address)
     monkeypatch.setitem(sys.modules, "ray", None)
-    assert "spacy-scripts[ray]" in fail(*command, "local")
+    assert "the `ray` extra" in fail(*command, "local")

@@ -16,7 +16,7 @@ CHAPTERS = [
 
 @pytest.fixture(autouse=True)
 def _loaded_once(nlp, monkeypatch):
-    monkeypatch.setattr(assemble, "load_pipeline", lambda name: nlp)
+    monkeypatch.setattr(assemble, "load_pipeline", lambda name, **_: nlp)
 
 
 @pytest.fixture

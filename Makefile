@@ -4,7 +4,7 @@ demo: .venv/.ready
 	@.venv/bin/spacy-scripts annotate --readable spacy_scripts/data/sample.txt
 
 test: .venv/.ready-dev
-	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.ready-dev
 	.venv/bin/ruff check .

@@ -18,6 +18,11 @@ threadpool_limits(1)
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest file starts first, so that no worker waits for it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_ray.py")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _extensions():
     spacy_scripts.register_extensions()

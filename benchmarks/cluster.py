@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from spacy_scripts.training.cluster import LOOPBACK, NODE
+from spacy_scripts.corpus.cluster import LOOPBACK, NODE
 
 from .processes import COMMAND, start, wait_until
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import typer
 
 from spacy_scripts.cli.common import report
-from spacy_scripts.training.extract import SPLITS, extracted_name, shard_path
-from spacy_scripts.training.shards import read_manifest, write_manifest
+from spacy_scripts.corpus.extract import SPLITS, extracted_name, shard_path
+from spacy_scripts.corpus.shards import read_manifest, write_manifest
 
 from .processes import COMMAND, CONFIG, measure
 

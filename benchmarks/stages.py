@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from spacy_scripts.cli.common import report
-from spacy_scripts.training.shards import read_manifest
+from spacy_scripts.corpus.shards import read_manifest
 
 from .cluster import loopback_cluster
 from .processes import COMMAND, measure

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis.tables import EventTables
+    from .analysis.tables.event_tables import EventTables
     from .annotations.discourse import Cause, DiscourseRelation
     from .annotations.entities import EntityChain
     from .annotations.event_relations import EventRelation
@@ -41,7 +41,7 @@ __all__ = [
 
 # Names load on first use: spaCy imports this package for every pipeline on the machine.
 _MODULES = {
-    "analysis.tables": ("EventTables",),
+    "analysis.tables.event_tables": ("EventTables",),
     "annotations.discourse": ("Cause", "DiscourseRelation"),
     "annotations.entities": ("EntityChain",),
     "annotations.event_relations": ("EventRelation",),

@@ -57,10 +57,10 @@ def annotate(
 
     from tqdm import tqdm
 
+    from ..corpus.annotate import Annotator, annotate_corpus, annotate_stream, count_words
+    from ..corpus.cluster import as_workers_see
     from ..formats.documents import find_files, read_inputs
     from ..formats.text import is_stream
-    from ..training.annotate import Annotator, annotate_corpus, annotate_stream, count_words
-    from ..training.cluster import as_workers_see
     from ..visualize.listing import list_annotations
 
     if output and readable:

@@ -28,7 +28,7 @@ def benchmark(
     events: Annotated[int, typer.Option(min=1, help="Events to search among.")] = 1_000_000,
 ) -> None:
     """Print words a second for the host pipeline alone and with event_embedder."""
-    from ..analysis.search_speed import measure_search
+    from ..analysis.search.speed import measure_search
     from ..evaluation.inference_speed import measure_inference, sample_texts
     from ..evaluation.training_speed import measure_training
     from ..pipeline.host import load_host

@@ -49,7 +49,7 @@ def count(
     as_csv: AsCsv = False,
 ) -> None:
     """Count events by any column, entity or role, with denominators and examples."""
-    from ..analysis.tables import EventTables
+    from ..analysis.tables.event_tables import EventTables
     from ..visualize.answers import count_lines, with_flat_examples
 
     check_one_format(as_json, as_csv)

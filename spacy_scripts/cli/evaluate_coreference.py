@@ -30,8 +30,8 @@ def coreference(
     output: Report = None,
 ) -> None:
     """Score entity chains on labelled coreference, beside a baseline."""
+    from ..corpus.gold.coreference import find_conll, litbank_files, read_labelled
     from ..evaluation.coreference import evaluate_coreference, load_systems
-    from ..training.coreference.labelled import find_conll, litbank_files, read_labelled
 
     if not conll and litbank is None:
         raise InputError("There is nothing to score. Give --conll, --litbank or both.")

@@ -23,9 +23,9 @@ def events(
     output: Report = None,
 ) -> None:
     """Score subjects and objects on a treebank, and triggers and modality on LitBank."""
+    from ..corpus.gold.litbank_split import litbank_split
     from ..evaluation.events import Tables, evaluate_arguments, evaluate_triggers
     from ..pipeline.host import load_host
-    from ..training.litbank_split import litbank_split
 
     if conllu is None and litbank is None:
         raise InputError("There is nothing to score. Give --conllu, --litbank or both.")

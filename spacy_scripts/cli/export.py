@@ -40,8 +40,8 @@ def export(
     code: Code = None,
 ) -> None:
     """Write flat tables, the event graph, triples and vectors for other programs."""
-    from ..analysis.export import file_names
-    from ..analysis.tables import EventTables
+    from ..analysis.tables.event_tables import EventTables
+    from ..analysis.tables.export import file_names
 
     chosen = listed(formats) or ["csv"]
     file_names(chosen)  # a mistyped format is refused before the corpus is read

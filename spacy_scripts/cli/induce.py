@@ -57,7 +57,7 @@ def induce(
     if passages is None:
         passages = 1 if suffix == ".txt" else 5
 
-    from ..analysis.scripts import evaluate_scripts, find_scripts
+    from ..analysis.induction.report import evaluate_scripts, find_scripts
     from ..visualize.scripts import list_scripts, render_scripts, summary
 
     if evaluate:

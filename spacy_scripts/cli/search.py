@@ -46,7 +46,7 @@ def search(
     as_csv: AsCsv = False,
 ) -> None:
     """Find events by meaning, or their stated reasons and results."""
-    from ..analysis.tables import EventTables
+    from ..analysis.tables.event_tables import EventTables
     from ..visualize.answers import list_matches, summarize_matches
 
     check_one_format(as_json, as_csv)

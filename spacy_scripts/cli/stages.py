@@ -43,7 +43,7 @@ def parse(
     ray_address: RayAddress = None,
 ) -> None:
     """Parse a corpus into shards. A rerun skips the finished ones."""
-    from ..training.parse import parse_corpus
+    from ..corpus.parse import parse_corpus
 
     bad_records = BadRecords()
     words = parse_corpus(
@@ -78,7 +78,7 @@ def extract(
     ray_address: RayAddress = None,
 ) -> None:
     """Extract events, chains and relations; split them by work; count a vocabulary."""
-    from ..training.extract import extract_corpus
+    from ..corpus.extract import extract_corpus
 
     counts = extract_corpus(
         inputs, output, held_out=held_out, n_process=n_process, ray_address=ray_address
@@ -143,7 +143,7 @@ def arrange_gold(
     output: Output,
 ) -> None:
     """Unpack GUM, LitBank, COPA and hard similarity as `evaluate` reads them."""
-    from ..training import gold
+    from ..corpus.gold import arrange as gold
 
     gold.arrange_gold(downloads, output)
     print(f"The labelled sets are in {output}")

@@ -20,11 +20,11 @@ def train_connectives(
     model: Host = DEFAULT_HOST,
 ) -> None:
     """Train the classifier that finds connectives, their arguments and their senses."""
+    from ..corpus.gold.discourse import parse_labelled
     from ..formats.relation_files import read_relations
     from ..pipeline.discourse_annotator import annotator_of
     from ..pipeline.host import load_host
     from ..training.connectives import train_chooser
-    from ..training.connectives_gold import parse_labelled
 
     documents = read_relations(gold)
     nlp = load_host(model, exclude=["ner"])

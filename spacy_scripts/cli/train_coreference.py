@@ -27,10 +27,10 @@ def train_coreference(
     seed: int = 0,
 ) -> None:
     """Train the built-in coreference resolver, for the `weights` setting of `entity_chains`."""
+    from ..corpus.gold.coreference import find_conll, litbank_files, read_labelled
     from ..linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
     from ..pipeline.host import load_host
     from ..training.coreference.examples import read_examples
-    from ..training.coreference.labelled import find_conll, litbank_files, read_labelled
     from ..training.coreference.lexicon import build_lexicon, load_vectors
     from ..training.coreference.ranker import train_resolver
 

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.records import EntityRecord
+from ..corpus.gold.coreference import Labelled
 from ..errors import PipelineError
 from ..linguistics.coreference.sources import Key, span_key
 from ..linguistics.coreference.words import PRONOUNS
@@ -27,7 +28,6 @@ from ..scoring.coreference import (
     f_score,
 )
 from ..scoring.intervals import bootstrap
-from ..training.coreference.labelled import Labelled
 from .coreference_baseline import match_and_recency
 
 System = Callable[[Doc, Parse], list[EntityRecord]]

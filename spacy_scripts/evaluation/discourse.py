@@ -7,13 +7,13 @@ from typing import Any
 from spacy.language import Language
 
 from ..annotations.records import DiscourseRecord
+from ..corpus.gold.discourse import parse_labelled
 from ..formats.relations import LabelledText
 from ..linguistics.discourse.lexicon import Lexicon
 from ..linguistics.discourse.relations import find_relations
 from ..linguistics.parse import Parse
 from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..scoring.discourse import count_relations, summarise
-from ..training.connectives_gold import parse_labelled
 
 
 def evaluate_discourse(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.events import Event
+from ..corpus.gold.aligned import Aligned
 from ..formats.conllu import Word
-from ..training.aligned import Aligned
 
 _ROLES = {
     "nsubj": "subject",

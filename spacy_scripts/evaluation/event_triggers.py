@@ -6,8 +6,8 @@ from spacy.tokens import Token
 
 from ..annotations.events import Event
 from ..annotations.labels import Modality
+from ..corpus.gold.aligned import Aligned
 from ..formats.litbank_events import EventWord
-from ..training.aligned import Aligned
 
 Verb = tuple[Token, Event | None, bool]
 """A verb, the event that it triggers, and whether LitBank marks it."""

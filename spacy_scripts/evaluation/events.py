@@ -11,11 +11,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.labels import Modality
+from ..corpus.gold.aligned import join_words, parse_aligned
 from ..errors import InputError
 from ..formats.conllu import Treebank, read_conllu
 from ..formats.litbank_events import read_litbank_events
 from ..scoring.intervals import Estimate, bootstrap
-from ..training.aligned import join_words, parse_aligned
 from .event_arguments import ArgumentCounts, Slot, count_arguments, event_slots, textacy_slots
 from .event_triggers import REALIS_RULES, count_label, count_realis, count_triggers, label_verbs
 from .experiments import Tables

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..corpus.gold.discourse import explicit_relations
 from ..formats.relations import LabelledText
 from ..linguistics.implicit.labelled import LabelledDoc, LabelledPair, all_labelled
 from ..models.implicit.network import PairNetwork, choose_senses, find_relations
 from ..scoring.discourse import GoldRelation
 from ..scoring.implicit import count_matches, match_figures, sense_figures
-from ..training.connectives_gold import explicit_relations
 
 Row = dict[str, Any]
 

@@ -12,6 +12,7 @@ from ..annotations.events import get_events
 from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..annotations.records import EventTuple
 from ..annotations.story import Story
+from ..corpus.extract import SPLITS
 from ..errors import InputError, PipelineError
 from ..formats.commonsense import Triple, read_copa, read_hard_similarity
 from ..pipeline.event_extractor import EventExtractor
@@ -20,7 +21,6 @@ from ..scoring.cloze import cloze_questions, sequence_questions
 from ..scoring.links import next_event_questions, triplet_questions
 from ..scoring.questions import ChoiceQuestion, Question, SimilarityQuestion
 from ..training.corpus import read_split
-from ..training.extract import SPLITS
 
 EXPERIMENTS = ("cloze", "sequences", "next-event", "triplets")
 

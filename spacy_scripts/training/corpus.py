@@ -16,13 +16,13 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..annotations.story import Story
+from ..corpus.extract import SPLITS, VOCABULARY, shard_path
+from ..corpus.shards import read_manifest
 from ..errors import InputError
 from ..formats.locations import locate, read_bytes
 from ..formats.stories import REBUILD, read_shard
 from ..models.vocabulary import Vocabulary
 from .config import as_config_error
-from .extract import SPLITS, VOCABULARY, shard_path
-from .shards import read_manifest
 
 _SHUFFLED_PASSAGES = 16_000
 _MAX_SOURCES = 64

@@ -12,11 +12,11 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST
 from spacy.util import registry
 
+from ..corpus.shards import read_manifest, shard_name
 from ..pipeline.host import check_host, load_host
 from .checkpoints import FILE_NAME
 from .config import as_config_error, blame_config, limit_steps, read_config
 from .loop import Training
-from .shards import read_manifest, shard_name
 from .team import join_team
 
 

@@ -6,13 +6,13 @@ import spacy
 
 from spacy_scripts.cli.evaluate_coreference import coreference
 from spacy_scripts.cli.train_coreference import train_coreference
+from spacy_scripts.corpus.gold.coreference import Labelled, litbank_files, read_labelled
 from spacy_scripts.errors import InputError, PipelineError
 from spacy_scripts.evaluation.coreference import evaluate_coreference
 from spacy_scripts.evaluation.coreference_baseline import match_and_recency
 from spacy_scripts.linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
 from spacy_scripts.linguistics.parse import Parse
 from spacy_scripts.pipeline.entity_chains import EntityChains
-from spacy_scripts.training.coreference.labelled import Labelled, litbank_files, read_labelled
 from spacy_scripts.training.coreference.lexicon import build_lexicon, load_vectors
 
 from .chains import linked

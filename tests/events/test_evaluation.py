@@ -4,13 +4,13 @@ from types import SimpleNamespace
 import pytest
 
 from spacy_scripts.cli.evaluate_events import events as command
+from spacy_scripts.corpus.gold.aligned import Aligned
 from spacy_scripts.errors import InputError
 from spacy_scripts.evaluation.event_arguments import Slot, count_arguments, event_slots
 from spacy_scripts.evaluation.event_triggers import count_realis, count_triggers, label_verbs
 from spacy_scripts.evaluation.events import evaluate_arguments
 from spacy_scripts.formats.conllu import read_conllu
 from spacy_scripts.formats.litbank_events import EventWord
-from spacy_scripts.training.aligned import Aligned
 
 from ..trees import tree
 from .reading import annotate, tabbed

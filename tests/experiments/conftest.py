@@ -1,7 +1,7 @@
 import pytest
 
+from spacy_scripts.corpus.extract import extract_corpus
 from spacy_scripts.formats.stories import write_stories
-from spacy_scripts.training.extract import extract_corpus
 
 from ..toys import toy_stories, train_toy
 

@@ -7,10 +7,10 @@ import pytest
 
 from spacy_scripts import Relation
 from spacy_scripts.annotations.story import OBJECT, SUBJECT, Story
+from spacy_scripts.corpus.extract import split_of
 from spacy_scripts.evaluation.question_sets import EXPERIMENTS, corpus_questions
 from spacy_scripts.scoring.cloze import cloze_questions, sequence_questions
 from spacy_scripts.scoring.links import next_event_questions, triplet_questions
-from spacy_scripts.training.extract import split_of
 
 LINKS = [(0, 1, Relation.REASON), (1, 2, Relation.REASON), (3, 2, Relation.CONTRAST)]
 

@@ -4,15 +4,16 @@ import re
 
 import pytest
 
-from spacy_scripts.analysis import scripts
+from spacy_scripts.analysis.induction import report as scripts
 from spacy_scripts.annotations import export, store
+from spacy_scripts.corpus import shards
 from spacy_scripts.formats import questions, stories
 from spacy_scripts.formats.tables import schema
 from spacy_scripts.linguistics.coreference import resolver
 from spacy_scripts.linguistics.discourse import choices
 from spacy_scripts.models import checkpoint
 from spacy_scripts.models.implicit import checkpoint as implicit
-from spacy_scripts.training import checkpoints, shards
+from spacy_scripts.training import checkpoints
 
 from ..conftest import ROOT
 

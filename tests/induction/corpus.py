@@ -2,7 +2,7 @@
 
 import random
 
-from spacy_scripts.reasoning.induction.episodes import Action
+from spacy_scripts.analysis.induction.episodes import Action
 
 TRIAL = ["arrest/object", "charge/object", "plead/subject", "convict/object", "sentence/object"]
 HARVEST = ["plant/object", "water/object", "harvest/object", "sell/object"]

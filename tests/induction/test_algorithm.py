@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from spacy_scripts.analysis.episodes import record_episodes
+from spacy_scripts.analysis.induction.episodes import MAX_EVENTS, Tense, story_episodes
+from spacy_scripts.analysis.induction.ordering import agreement, order_steps
+from spacy_scripts.analysis.induction.reading import record_episodes
+from spacy_scripts.analysis.induction.scripts import induce_scripts
 from spacy_scripts.annotations.story import SUBJECT, Story
-from spacy_scripts.reasoning.induction.episodes import MAX_EVENTS, Tense, story_episodes
-from spacy_scripts.reasoning.induction.ordering import agreement, order_steps
-from spacy_scripts.reasoning.induction.scripts import induce_scripts
 from spacy_scripts.training.thesaurus import build_thesaurus
 
 from .corpus import HARVEST, NOISE, NONSENSE, TRIAL, action, planted, record

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from spacy_scripts.corpus import annotate as stage
 from spacy_scripts.errors import InputError
 from spacy_scripts.formats.annotated import annotated_files, read_annotated
-from spacy_scripts.training import annotate as stage
 
 from ..cli.commands import call, contents, fail, run, write_jsonl
 

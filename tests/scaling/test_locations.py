@@ -9,9 +9,9 @@ import fsspec
 import pytest
 
 from spacy_scripts.annotations.story import Story
+from spacy_scripts.corpus import parse
+from spacy_scripts.corpus.shards import read_manifest
 from spacy_scripts.models import vocabulary
-from spacy_scripts.training import parse
-from spacy_scripts.training.shards import read_manifest
 
 from ..cli.commands import SAMPLE, call, contents, fail, run, training
 

@@ -9,7 +9,7 @@ import tempfile
 import pytest
 
 from benchmarks.cluster import free_port, loopback_cluster
-from spacy_scripts.training.cluster import LOOPBACK
+from spacy_scripts.corpus.cluster import LOOPBACK
 
 from ..cli.commands import SAMPLE, contents, fail, run
 from ..toys import run_python

@@ -11,10 +11,11 @@ import spacy
 import torch
 
 from benchmarks.processes import TWO_PROCESSES, measure
+from spacy_scripts.corpus import extract
 from spacy_scripts.errors import InputError, ScriptsError
 from spacy_scripts.formats.stories import write_stories
 from spacy_scripts.pipeline.event_embedder import EventEmbedder
-from spacy_scripts.training import corpus, extract
+from spacy_scripts.training import corpus
 from spacy_scripts.training.batches import Batches
 from spacy_scripts.training.checkpoints import restore_checkpoint
 from spacy_scripts.training.config import limit_steps, read_config

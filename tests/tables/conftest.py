@@ -3,7 +3,7 @@
 import pytest
 import spacy
 
-from spacy_scripts.analysis.tables import EventTables
+from spacy_scripts.analysis.tables.event_tables import EventTables
 from spacy_scripts.formats.annotated import to_record
 
 from ..cli.commands import write_jsonl

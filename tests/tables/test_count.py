@@ -4,8 +4,8 @@ import json
 import pytest
 
 from spacy_scripts import ScriptsError
-from spacy_scripts.analysis.aliases import read_aliases
-from spacy_scripts.analysis.tables import EventTables
+from spacy_scripts.analysis.tables.aliases import read_aliases
+from spacy_scripts.analysis.tables.event_tables import EventTables
 
 from ..cli.commands import call, fail, run
 from .reading import record, rows

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_scripts.analysis import export
-from spacy_scripts.analysis.tables import EventTables
+from spacy_scripts.analysis.tables import export
+from spacy_scripts.analysis.tables.event_tables import EventTables
 from spacy_scripts.formats.spreadsheet import write_csv
 from spacy_scripts.formats.tables.schema import SCHEMAS
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from spacy_scripts import ScriptsError
-from spacy_scripts.analysis import tables as tables_module
-from spacy_scripts.analysis.tables import EventTables
+from spacy_scripts.analysis.tables import event_tables as tables_module
+from spacy_scripts.analysis.tables.event_tables import EventTables
 from spacy_scripts.visualize.answers import list_matches
 
 from ..cli.commands import call, run

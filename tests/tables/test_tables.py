@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from spacy_scripts import ScriptsError
-from spacy_scripts.analysis.tables import EventTables
+from spacy_scripts.analysis.tables.event_tables import EventTables
 from spacy_scripts.formats.tables import store
 from spacy_scripts.formats.tables.schema import SCHEMAS
 

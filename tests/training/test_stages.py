@@ -10,13 +10,13 @@ import sys
 import pytest
 import spacy
 
+from spacy_scripts.corpus import parse
+from spacy_scripts.corpus.attribute_cache import CachedMatcher
+from spacy_scripts.corpus.extract import SPLITS
+from spacy_scripts.corpus.shards import read_manifest, run_jobs
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.formats.documents import find_files, read_documents
-from spacy_scripts.training import parse
-from spacy_scripts.training.attribute_cache import CachedMatcher
 from spacy_scripts.training.corpus import counted_vocabulary, read_split
-from spacy_scripts.training.extract import SPLITS
-from spacy_scripts.training.shards import read_manifest, run_jobs
 
 from ..cli.commands import SAMPLE, contents, fail, run, write_jsonl
 

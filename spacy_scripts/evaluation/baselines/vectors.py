@@ -13,12 +13,12 @@ from thinc.api import to_numpy
 from ...annotations.labels import Relation
 from ...annotations.records import EventTuple
 from ...annotations.story import Story
+from ...corpus.shards import available_cores
 from ...errors import PipelineError
 from ...models.transformer import PooledTransformer
 from ...models.vocabulary import event_words, headword
 from ...pipeline.host import load_word_vectors
 from ...reasoning.scorer import Events, Scorer, cosines
-from ...training.shards import available_cores
 from ..precomputed import EventTable
 from .roles import guess_slots, typed_predicate
 

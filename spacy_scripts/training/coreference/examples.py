@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from spacy.language import Language
 
+from ...corpus.gold.aligned import align
+from ...corpus.gold.coreference import Labelled
 from ...data import DATA
 from ...linguistics.coreference.sources import Key
-from ..aligned import align
-from .labelled import Labelled
 
 _LABEL = re.compile(r"#(\+?)(\d)")
 _WEIGHT = 3.0

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from spacy.vocab import Vocab
 
+from ...corpus.gold.coreference import Labelled
 from ...errors import PipelineError
 from ...linguistics.coreference.features import Floats
 from ...linguistics.coreference.lexicon import Lexicon
@@ -17,7 +18,6 @@ from ...linguistics.coreference.sources import mention_key
 from ...linguistics.coreference.words import GENDERS
 from ...linguistics.parse import Parse
 from ...pipeline.host import load_host
-from .labelled import Labelled
 from .seeds import SEEDS
 
 _NOUNS, _NAMES = 22_000, 42_000

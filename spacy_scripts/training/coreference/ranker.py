@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from ...corpus.gold.coreference import Labelled
 from ...errors import InputError
 from ...linguistics.coreference.candidates import Choice
 from ...linguistics.coreference.features import (
@@ -25,7 +26,6 @@ from ...linguistics.coreference.ranker import Labels, Ranker
 from ...linguistics.coreference.resolver import Resolver
 from ...linguistics.coreference.sources import mention_key
 from ...pipeline.layers import read_parse
-from .labelled import Labelled
 
 _MEMBERS = 4
 _MENTION_WIDTH, _PAIR_WIDTH, _HIDDEN_WIDTH = 20, 32, 12

@@ -13,6 +13,8 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
+from ...corpus.parse import read_parsed
+from ...corpus.shards import read_manifest
 from ...formats.relation_files import read_relations
 from ...formats.relations import LabelledText
 from ...linguistics.discourse.clauses import Clauses
@@ -25,8 +27,6 @@ from ...pipeline.discourse_annotator import DiscourseAnnotator
 from ...pipeline.host import load_host
 from ...pipeline.implicit_relation_classifier import NAME, READS
 from ...pipeline.layers import LayerPipe, fill_layers, read_parse
-from ..parse import read_parsed
-from ..shards import read_manifest
 
 IMPLICIT = ("Implicit",)
 

@@ -13,14 +13,14 @@ from typing import IO, Any, NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS
 from tqdm import tqdm
 
-from ..annotations.labels import Modality, Relation
-from ..annotations.story import OBJECT, SUBJECT, Story
-from ..errors import InputError
-from ..formats.annotated import annotated_files, read_annotated
-from ..formats.files import JSONL_SUFFIXES
-from ..formats.text import content_suffix
-from ..models.vocabulary import headword
-from ..reasoning.induction.episodes import Action, Episode, Occurrence, Tense, story_episodes
+from ...annotations.labels import Modality, Relation
+from ...annotations.story import OBJECT, SUBJECT, Story
+from ...errors import InputError
+from ...formats.annotated import annotated_files, read_annotated
+from ...formats.files import JSONL_SUFFIXES
+from ...formats.text import content_suffix
+from ...models.vocabulary import headword
+from .episodes import Action, Episode, Occurrence, Tense, story_episodes
 
 Record = Mapping[str, Any]
 

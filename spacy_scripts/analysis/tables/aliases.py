@@ -10,11 +10,11 @@ from shutil import copyfile
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..formats.tables.rows import mend
-from ..formats.tables.schema import NAME_COLUMNS, SCHEMAS
-from ..formats.tables.store import TableFolder, parquet_writer
-from ..formats.text import content_suffix, read_lines, read_text
+from ...errors import InputError
+from ...formats.tables.rows import mend
+from ...formats.tables.schema import NAME_COLUMNS, SCHEMAS
+from ...formats.tables.store import TableFolder, parquet_writer
+from ...formats.text import content_suffix, read_lines, read_text
 
 Aliases = Mapping[str, str | Iterable[str]] | str | Path
 

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from ..errors import InputError, ScriptsError
-from ..formats.graphs import write_graphml, write_triples
-from ..formats.spreadsheet import write_csv
-from ..formats.tables.schema import SCHEMAS, VERSION
-from ..formats.tables.store import TableFolder, parquet_writer
-from .cache import digest
+from ...errors import InputError, ScriptsError
+from ...formats.graphs import write_graphml, write_triples
+from ...formats.spreadsheet import write_csv
+from ...formats.tables.schema import SCHEMAS, VERSION
+from ...formats.tables.store import TableFolder, parquet_writer
+from ..cache import digest
 
 FORMATS = {
     "csv": [f"{name}.csv" for name in SCHEMAS],
@@ -84,7 +84,7 @@ def vector_batches(
         for batch in tables.read("vectors", ["vector"]):
             yield pc.list_flatten(batch["vector"]).to_numpy().reshape(-1, width)
         return
-    from ..reasoning.script_model import load
+    from ...reasoning.script_model import load
 
     model = load(weights)
     yield model.embed([])
@@ -130,7 +130,7 @@ def _write(
 
 
 def _relation(name: str) -> str:
-    from ..annotations.labels import Relation
+    from ...annotations.labels import Relation
 
     return Relation(name).value
 

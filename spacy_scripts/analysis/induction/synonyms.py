@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from ..thesaurus import read_thesaurus
+from ...linguistics.thesaurus import read_thesaurus
 from .counts import Counts, Matrix
 from .episodes import Action
 

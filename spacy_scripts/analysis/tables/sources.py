@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 import numpy as np
 from tqdm import tqdm
 
-from ..errors import InputError
-from ..formats.annotated import annotated_files, read_annotated, to_record
-from ..formats.tables.rows import Json
-from ..formats.tables.store import TableFolder, write_tables
-from .cache import Cache
+from ...errors import InputError
+from ...formats.annotated import annotated_files, read_annotated, to_record
+from ...formats.tables.rows import Json
+from ...formats.tables.store import TableFolder, write_tables
+from ..cache import Cache
 
 
 def open_tables(source: Any, cache: Cache) -> TableFolder:
@@ -64,7 +64,7 @@ def _refuse(item: object) -> NoReturn:
 
 
 def _record(doc: Any, meta: Mapping[str, Any], number: int) -> Json:
-    from ..annotations.store import Layer
+    from ...annotations.store import Layer
 
     id = meta.get("id", doc.user_data.get("id", number))
     columns = {

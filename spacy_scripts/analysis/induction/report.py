@@ -6,10 +6,10 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from ..evaluation.induction import cross_validate
-from ..reasoning.induction.episodes import Action, Episode
-from ..reasoning.induction.scripts import MIN_COUNT, Matcher, Script, induce_scripts
-from .episodes import Quote, Source, read_episodes
+from .episodes import Action, Episode
+from .evaluation import cross_validate
+from .reading import Quote, Source, read_episodes
+from .scripts import MIN_COUNT, Matcher, Script, induce_scripts
 
 FORMAT_VERSION = 1
 

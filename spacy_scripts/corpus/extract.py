@@ -26,14 +26,7 @@ from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
 from .parse import read_parsed
-from .shards import (
-    check_output,
-    check_written,
-    read_manifest,
-    run_jobs,
-    shard_name,
-    write_manifest,
-)
+from .shards import check_output, check_written, read_manifest, run_jobs, shard_name, write_manifest
 
 SPLITS = ("train", "dev", "test")
 VOCABULARY = "vocabulary.json"

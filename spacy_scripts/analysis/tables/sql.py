@@ -16,10 +16,10 @@ import duckdb
 import pyarrow as pa
 import pyarrow.dataset as ds
 
-from ..errors import ScriptsError
-from ..formats.tables.rows import mend
-from ..formats.tables.schema import NAME_COLUMNS, SCHEMAS
-from ..formats.tables.store import TableFolder
+from ...errors import ScriptsError
+from ...formats.tables.rows import mend
+from ...formats.tables.schema import NAME_COLUMNS, SCHEMAS
+from ...formats.tables.store import TableFolder
 from .aliases import ARTICLE, name_key
 
 Where = Mapping[str, Any]

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import trange
 
-from ..errors import InputError
-from ..reasoning.induction.counts import common_actions, count_pairs
-from ..reasoning.induction.episodes import Action, Episode
-from ..reasoning.induction.scripts import Matcher, Script, induce_scripts
-from ..scoring.intervals import bootstrap
+from ...errors import InputError
+from ...scoring.intervals import bootstrap
+from .counts import common_actions, count_pairs
+from .episodes import Action, Episode
+from .scripts import Matcher, Script, induce_scripts
 
 Corpus = Callable[[], Iterable[tuple[str, Episode]]]
 """Gives every episode beside its document's id, each time that it is called."""

@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..data import DATA
-from ..errors import InputError
-from ..evaluation.experiments import Tables
-from ..formats.tables.schema import SCHEMAS
-from ..formats.tables.store import parquet_writer
-from ..pipeline.assemble import load_pipeline
-from .tables import EventTables
+from ...data import DATA
+from ...errors import InputError
+from ...evaluation.experiments import Tables
+from ...formats.tables.schema import SCHEMAS
+from ...formats.tables.store import parquet_writer
+from ...pipeline.assemble import load_pipeline
+from ..tables.event_tables import EventTables
 
 _QUERIES = (
     ("resignation", None),

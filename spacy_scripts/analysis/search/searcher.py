@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from tqdm import tqdm
 
-from ..formats.tables.store import TableFolder
-from ..reasoning.search.index import EventIndex
-from ..reasoning.search.query import OBJECT, OTHER, SUBJECT
+from ...formats.tables.store import TableFolder
+from .index import EventIndex
+from .query import OBJECT, OTHER, SUBJECT
 
 SIDES = {"reason": "effect", "result": "cause"}
 """The side of a cause that the query has to match, by what is asked for."""
@@ -66,9 +66,9 @@ def best_rows(
 
 def write_index(tables: TableFolder, folder: Path) -> None:
     """Index the events, and after them each cause and effect that is a bare phrase."""
-    from ..data import BUNDLED
-    from ..models.checkpoint import read_network
-    from ..reasoning.search.build import LexiconBuilder
+    from ...data import BUNDLED
+    from ...models.checkpoint import read_network
+    from .build import LexiconBuilder
 
     builder = LexiconBuilder(read_network(BUNDLED))
     events = tables.table("events", ["predicate", "trigger", "modality", "start", "document_id"])

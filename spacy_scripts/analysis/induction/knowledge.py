@@ -10,8 +10,8 @@ from ...annotations.records import EventTuple
 from ...data import BUNDLED
 from ...models.checkpoint import read_network
 from ...models.network import ScriptNetwork
-from ..scorer import NetworkScorer, cosines
-from ..script_model import ScriptModel
+from ...reasoning.scorer import NetworkScorer, cosines
+from ...reasoning.script_model import ScriptModel
 from .counts import Matrix
 from .episodes import Action
 

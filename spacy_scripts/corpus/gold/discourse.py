@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..formats.relations import LabelledText
-from ..linguistics.offsets import token_finder
-from ..linguistics.parse import Parse
-from ..pipeline.layers import read_parse
-from ..scoring.discourse import GoldRelation
+from ...formats.relations import LabelledText
+from ...linguistics.offsets import token_finder
+from ...linguistics.parse import Parse
+from ...pipeline.layers import read_parse
+from ...scoring.discourse import GoldRelation
 
 
 def parse_labelled(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import ScriptsError
+from ...errors import ScriptsError
 
 _REMAINDERS = {"test": (0,), "dev": (1,), "train": (2, 3, 4), "all": (0, 1, 2, 3, 4)}
 

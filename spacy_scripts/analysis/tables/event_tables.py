@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..errors import ScriptsError
-from ..formats.graphs import EDGE_COLUMNS, event_labels, triples
-from ..formats.tables.schema import SCHEMAS
-from ..formats.tables.store import TableFolder
+from ...errors import ScriptsError
+from ...formats.graphs import EDGE_COLUMNS, event_labels, triples
+from ...formats.tables.schema import SCHEMAS
+from ...formats.tables.store import TableFolder
+from ..cache import Cache
+from ..search.searcher import SIDES, SearchIndex, best_rows, write_index
 from .aliases import Aliases, read_aliases, write_renamed
-from .cache import Cache
 from .counting import count_events
 from .export import export_tables, relation_batches, vector_batches
-from .search import SIDES, SearchIndex, best_rows, write_index
 from .sources import open_tables
 from .sql import Query, Where, as_list
 

@@ -11,8 +11,8 @@ from ...errors import InputError
 from ...formats.conll_coref import CorefDocument, read_conll_coref
 from ...formats.conllu import read_conllu
 from ...linguistics.coreference.sources import Key, span_key
-from ..aligned import Aligned, join_words, parse_aligned
-from ..litbank_split import litbank_split
+from .aligned import Aligned, join_words, parse_aligned
+from .litbank_split import litbank_split
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from ...linguistics.events.inflection import base_form, is_past
+from ...linguistics.thesaurus import read_thesaurus
 from ...models.network import ScriptNetwork
 from ...models.vocabulary import headword
-from ..thesaurus import read_thesaurus
 from .lexicon import PARTICLES, Floats, Ints, Lexicon, base_candidates
 from .query import DENIALS, FUNCTION_WORDS, WORD
 

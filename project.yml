@@ -122,9 +122,9 @@ commands:
     help: Train the built-in resolver on LitBank and OntoGUM. It needs en_core_web_lg.
     script:
       - >-
-        python -m spacy_scripts train-coreference "${vars.output}/coreference"
+        python -m spacy_scripts train-coreference --output "${vars.output}/coreference"
         --litbank "${vars.gold}/litbank/coref" --conll "${vars.gold}/gum/train/coref/conll"
-        --vectors en_core_web_lg
+        --word-vectors en_core_web_lg
 
   - name: train-connectives
     help: Train the connective classifier on GUM's discourse relations.

@@ -1,29 +1,18 @@
 """Folders of derived data, named by a hash of all that went into them."""
 
-import hashlib
 import os
 import shutil
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from ..data import DATA
+from ..fingerprint import digest, fingerprint
 
 _KEPT = 8
 _ENTRIES = "[0-9a-f]" * 32
 _CHECKSUM = ".checksum"
-
-
-def digest(files: Iterable[Path], *texts: str) -> str:
-    """A name that changes with any byte of the files or the texts."""
-    hashes = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
-    for path in files:
-        with path.open("rb") as file:
-            hashes.append(hashlib.file_digest(file, "sha256").digest())
-    return hashlib.sha256(b"".join(hashes)).hexdigest()[:32]
 
 
 class Cache:
@@ -40,7 +29,7 @@ class Cache:
         if self._root is None or not files or not all(file.is_file() for file in files):
             build(folder := Path(mkdtemp(dir=self.scratch)))
             return folder
-        key = digest(files, _release(), *texts)
+        key = fingerprint(*files, *texts)
         entry = self._root / key
         with suppress(OSError):
             if (entry / _CHECKSUM).read_bytes() == _checksum(entry):
@@ -50,7 +39,7 @@ class Cache:
         with TemporaryDirectory(dir=self._root, prefix=".partial-") as partial:
             (folder := Path(partial) / key).mkdir()
             build(folder)
-            if digest(files, _release(), *texts) == key:
+            if fingerprint(*files, *texts) == key:
                 (folder / _CHECKSUM).write_bytes(_checksum(folder))
                 with suppress(OSError):  # another run got there first
                     folder.rename(entry)
@@ -72,14 +61,8 @@ def _lasting_root() -> Path | None:
     return root if os.access(root, os.W_OK) else None
 
 
-@cache
-def _release() -> str:
-    """Stands for our code and the bundled data, even between releases."""
-    return digest([*sorted(DATA.parent.rglob("*.py")), *sorted(DATA.glob("*/*.*"))])
-
-
 def _checksum(folder: Path) -> bytes:
-    return digest(sorted(folder.glob("[!.]*"))).encode()
+    return digest(*sorted(folder.glob("[!.]*"))).encode()
 
 
 def _prune(root: Path) -> None:

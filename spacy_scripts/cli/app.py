@@ -3,8 +3,10 @@
 import io
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from ..errors import ScriptsError
 from . import (
@@ -27,41 +29,70 @@ from . import (
     view,
 )
 
+USE, TRAIN, MEASURE = SECTIONS = ("Use", "Train", "Measure")
+
+
+class Sections(TyperGroup):
+    """Lists the commands under their headings."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for section in SECTIONS:
+            rows = [
+                (name, " ".join((command.help or "").partition("\n\n")[0].split()))
+                for name, command in self.commands.items()
+                if getattr(command, "rich_help_panel", None) == section
+            ]
+            with formatter.section(section):
+                formatter.write_dl(rows)
+
+
+def renamed(old: str, new: str) -> dict[str, Any]:
+    """The settings of a command that reads `--old` as `--new`, and shows only the new one."""
+    return {"token_normalize_func": lambda name: new if name == old else name}
+
+
 app = typer.Typer(
+    cls=Sections,
     help="Events, chains, discourse relations and script knowledge for spaCy.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def add(section: str, command: Any, settings: dict[str, Any] | None = None) -> None:
+    app.command(rich_help_panel=section, context_settings=settings)(command)
+
+
+add(USE, annotate.annotate)
+add(USE, view.view)
+add(USE, predict.predict)
+add(USE, search.search)
+add(USE, count.count)
+add(USE, export.export)
+add(USE, induce.induce, renamed("passages", "examples"))
+add(USE, conll2016.conll2016)
+
+add(TRAIN, stages.parse)
+add(TRAIN, stages.extract)
+add(TRAIN, stages.train, {"allow_extra_args": True, "ignore_unknown_options": True})
+add(TRAIN, stages.export_weights)
+add(TRAIN, train_coreference.train_coreference, renamed("vectors", "word-vectors"))
+add(TRAIN, train_connectives.train_connectives)
+add(TRAIN, implicit.train_implicit)
+
+add(MEASURE, benchmark.benchmark, renamed("training", "stories"))
+add(MEASURE, stages.arrange_gold)
+
 evaluate = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
 evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
 evaluate.command()(evaluate_events.events)
 evaluate.command()(evaluate_coreference.coreference)
 evaluate.command()(evaluate_discourse.discourse)
-evaluate.command()(implicit.implicit)
+evaluate.command(context_settings=renamed("threshold", "min-score"))(implicit.implicit)
 evaluate.command()(evaluate_scripts.scripts)
-
-app.command()(annotate.annotate)
-app.command()(view.view)
-app.command()(predict.predict)
-app.command()(search.search)
-app.command()(count.count)
-app.command()(export.export)
-app.command()(induce.induce)
-app.command()(conll2016.conll2016)
-app.add_typer(evaluate, name="evaluate")
-app.command()(benchmark.benchmark)
-app.command()(stages.parse)
-app.command()(stages.extract)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    stages.train
-)
-app.command()(stages.export_weights)
-app.command()(stages.arrange_gold)
-app.command()(train_coreference.train_coreference)
-app.command()(train_connectives.train_connectives)
-app.command()(implicit.train_implicit)
+app.add_typer(evaluate, name="evaluate", rich_help_panel=MEASURE)
 
 
 def main() -> None:

@@ -16,7 +16,8 @@ def benchmark(
     words: Annotated[int, typer.Option(min=1, help="Words in each run.")] = 20_000,
     repeats: Annotated[int, typer.Option(min=1, help="Runs of each pipeline or query.")] = 3,
     training: Annotated[
-        Path | None, typer.Option(help="Time training instead, on this output of `extract`.")
+        Path | None,
+        typer.Option("--stories", help="Time training instead, on this output of `extract`."),
     ] = None,
     seconds: Annotated[float, typer.Option(min=0.01, help="Time to train each way.")] = 60,
     gpu_id: Gpu = -1,

@@ -3,6 +3,7 @@
 import json
 import traceback
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,11 @@ from ..atomic import write_atomic
 from ..errors import InputError
 
 DEFAULT_HOST = "en_core_web_sm"
+
+
+class Presets(StrEnum):
+    default = "default"
+    fast = "fast"
 
 
 def check_file(path: Path | None) -> Path | None:
@@ -38,10 +44,21 @@ Implicit = Annotated[
 ]
 Processes = Annotated[int, typer.Option(help="Processes to use; -1 is all cores.")]
 Report = Annotated[
-    Path | None, typer.Option(callback=check_file, help="Also write the figures here, as JSON.")
+    Path | None,
+    typer.Option(
+        "--output", "-o", callback=check_file, help="Also write the figures here, as JSON."
+    ),
 ]
 Gpu = Annotated[int, typer.Option(help="The GPU to use; -1 is the CPU.")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers your own parts.")]
+Seed = Annotated[int, typer.Option(help="The random seed.")]
+Split = Annotated[str, typer.Option(help="The part of the labelled set: test, dev, train or all.")]
+OutputFolder = Annotated[
+    Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
+]
+Preset = Annotated[
+    Presets, typer.Option(help="The models: default reads best, and fast needs no encoder.")
+]
 
 Row = Mapping[str, Any]
 

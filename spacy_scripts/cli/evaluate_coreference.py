@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import DEFAULT_HOST, Host, Report, report
+from .common import DEFAULT_HOST, Host, Report, Split, report
 
 Conll = Annotated[
     list[Path] | None,
@@ -15,7 +15,6 @@ Conll = Annotated[
 LitBank = Annotated[
     Path | None, typer.Option(help="A LitBank coreference file, or a folder of them.")
 ]
-Split = Annotated[str, typer.Option(help="The part of a LitBank folder: test, dev, train or all.")]
 
 
 def coreference(

@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
-from .common import Code, check_folder, import_code
+from .common import Code, OutputFolder, import_code
 from .table_options import AliasFile, Annotations, listed
 
 
 def export(
     files: Annotations,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
-    ],
+    output: OutputFolder,
     formats: Annotated[
         list[str] | None,
         typer.Option(

@@ -13,8 +13,9 @@ from .common import (
     Code,
     Gpu,
     Host,
+    OutputFolder,
     Report,
-    check_folder,
+    Seed,
     import_code,
     report,
     torch_device,
@@ -30,9 +31,7 @@ Types = Annotated[
 def train_implicit(
     config: Annotated[Path, typer.Argument(help="A config, as in configs/implicit.")],
     train: Annotated[list[Path], typer.Argument(help=_FILES)],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
-    ],
+    output: OutputFolder,
     dev: Annotated[
         list[Path] | None,
         typer.Option(help="Files to choose the epoch and calibrate on. By default, a tenth."),
@@ -52,7 +51,7 @@ def train_implicit(
         str | None, typer.Option(help="A spaCy pipeline with vectors, such as en_core_web_lg.")
     ] = None,
     types: Types = "Implicit",
-    seed: Annotated[int, typer.Option(help="The random seed.")] = 0,
+    seed: Seed = 0,
     model: Host = DEFAULT_HOST,
     gpu_id: Gpu = -1,
     code: Code = None,
@@ -100,7 +99,9 @@ def implicit(
     ] = "bundled",
     threshold: Annotated[
         float | None,
-        typer.Option(min=0, max=1, help="The least score; by default the component's."),
+        typer.Option(
+            "--min-score", min=0, max=1, help="The least score; by default the component's."
+        ),
     ] = None,
     types: Types = "Implicit",
     model: Host = DEFAULT_HOST,

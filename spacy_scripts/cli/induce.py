@@ -31,13 +31,15 @@ def induce(
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
-    top: Annotated[int, typer.Option(min=1, help="The most scripts to show.")] = 20,
+    top: Annotated[int, typer.Option("--top", "-k", min=1, help="The most scripts to show.")] = 20,
     min_chains: Annotated[
         int, typer.Option(min=2, help="The fewest chains that make a script.")
     ] = 5,
     passages: Annotated[
         int | None,
-        typer.Option(min=0, help="Passages for each script.  [default: 1 in text, else 5]"),
+        typer.Option(
+            "--examples", min=0, help="Passages for each script.  [default: 1 in text, else 5]"
+        ),
     ] = None,
     evaluate: Annotated[
         bool, typer.Option("--evaluate", help="Score the scripts on held-out documents instead.")

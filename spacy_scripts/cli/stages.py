@@ -6,12 +6,18 @@ from typing import Annotated
 import typer
 
 from ..formats.locations import locate
-from .common import DEFAULT_HOST, Code, Gpu, Host, Processes, check_folder, import_code
+from .common import (
+    DEFAULT_HOST,
+    Code,
+    Gpu,
+    Host,
+    OutputFolder,
+    Processes,
+    check_folder,
+    import_code,
+)
 from .inputs import BadRecords, Inputs, TextColumn
 
-Output = Annotated[
-    Path, typer.Option("--output", "-o", callback=check_folder, help="The folder to write.")
-]
 Shards = Annotated[
     Path,
     typer.Option(
@@ -92,7 +98,7 @@ def train(
     stories: Annotated[
         Path, typer.Argument(parser=locate, metavar="STORIES", help="The output of `extract`.")
     ],
-    output: Output,
+    output: OutputFolder,
     epochs: Annotated[
         float | None, typer.Option(min=0, help="The most passes over the corpus.")
     ] = None,
@@ -126,7 +132,7 @@ def train(
 
 def export_weights(
     weights: Annotated[Path, typer.Argument(help="A trained pipeline or a folder of weights.")],
-    output: Output,
+    output: OutputFolder,
     code: Code = None,
 ) -> None:
     """Save a script model alone, in float16, as the bundled one is."""
@@ -140,10 +146,10 @@ def export_weights(
 
 def arrange_gold(
     downloads: Annotated[Path, typer.Argument(help="What `spacy project assets --extra` fetched.")],
-    output: Output,
+    output: OutputFolder,
 ) -> None:
     """Unpack GUM, LitBank, COPA and hard similarity as `evaluate` reads them."""
-    from ..corpus.gold import arrange as gold
+    from ..corpus.gold import arrange
 
-    gold.arrange_gold(downloads, output)
+    arrange.arrange_gold(downloads, output)
     print(f"The labelled sets are in {output}")

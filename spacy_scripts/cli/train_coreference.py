@@ -7,24 +7,29 @@ import typer
 
 from ..atomic import write_atomic
 from ..errors import InputError
-from .common import DEFAULT_HOST, Host, check_folder
-from .evaluate_coreference import Conll, LitBank, Split
+from .common import DEFAULT_HOST, Host, Seed, Split, check_folder
+from .evaluate_coreference import Conll, LitBank
 
 
 def train_coreference(
+    folder: Annotated[Path | None, typer.Argument(callback=check_folder, hidden=True)] = None,
     output: Annotated[
-        Path, typer.Argument(callback=check_folder, help="The folder for the weights.")
-    ],
+        Path | None,
+        typer.Option("--output", "-o", callback=check_folder, help="The folder to write."),
+    ] = None,
     conll: Conll = None,
     litbank: LitBank = None,
     split: Split = "train",
     model: Host = DEFAULT_HOST,
     vectors: Annotated[
         str | None,
-        typer.Option(help="A pipeline with word vectors, to rebuild the bundled lexicon from."),
+        typer.Option(
+            "--word-vectors",
+            help="A pipeline with word vectors, to rebuild the bundled lexicon from.",
+        ),
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the documents.")] = 10,
-    seed: int = 0,
+    seed: Seed = 0,
 ) -> None:
     """Train the built-in coreference resolver, for the `weights` setting of `entity_chains`."""
     from ..corpus.gold.coreference import find_conll, litbank_files, read_labelled
@@ -34,6 +39,8 @@ def train_coreference(
     from ..training.coreference.lexicon import build_lexicon, load_vectors
     from ..training.coreference.ranker import train_resolver
 
+    if (output := output or folder) is None:
+        raise typer.BadParameter("give the folder to write.", param_hint="--output")
     if not conll and litbank is None:
         raise InputError("There is nothing to train on. Give --conll, --litbank or both.")
     if output.is_file():

@@ -8,25 +8,24 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import get_package_version, import_file
+from spacy.util import import_file
 
-from ..annotations.store import Layer
 from ..atomic import move, write_atomic
+from ..fingerprint import fingerprint
 from ..formats.annotated import to_record
 from ..formats.documents import Document
-from ..formats.files import is_shard, walk
+from ..formats.files import is_shard
 from ..models.implicit.checkpoint import read_file
 from ..pipeline import assemble
 from ..pipeline.host import check_host
 from ..pipeline.long_texts import annotate_text
 from .attribute_cache import cache_matches
-from .shards import check_output, check_written, run_jobs, shard_name, write_manifest
+from .shards import check_output, check_written, host_identity, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 10_000
 SUPERSEDED = ".superseded"
@@ -207,14 +206,8 @@ def _set_aside(output: Path, shards: Iterable[str]) -> int:
 
 def _fingerprint(model: str, code: Path | None, implicit: str | None) -> str:
     """Changes when the pipeline is trained again or upgraded, or this package is."""
-    installed = get_package_version(model) if model.replace("_", "").isalnum() else None
-    files = [] if installed or not Path(model).is_dir() else walk(Path(model))
-    contents = [blake2b(file.read_bytes()).hexdigest() for file in [*files, *filter(None, [code])]]
-    layers = [layer.value for layer in Layer]
-    name = "" if files else f"{model}-{installed}"
-    if implicit is not None:
-        contents.append(blake2b(read_file(implicit)[0]).hexdigest())
-    return shard_name(version("spacy-scripts"), *layers, name, *contents)
+    weights = None if implicit is None else read_file(implicit)[0]
+    return fingerprint(host_identity(model), code, weights)
 
 
 @lru_cache(maxsize=1)

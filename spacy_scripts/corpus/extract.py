@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from ..annotations.story import Story
 from ..atomic import write_atomic
-from ..data import DATA
 from ..errors import InputError
+from ..fingerprint import fingerprint
 from ..formats.documents import find_files
 from ..formats.files import MANIFEST
 from ..formats.locations import is_local
@@ -56,8 +56,8 @@ def shard_path(folder: Path, split: str, name: str) -> Path:
 
 
 def extracted_name(parsed: str, held_out: float = HELD_OUT) -> str:
-    """The name of the shard that today's rules make of a parsed one."""
-    return shard_name(parsed, _rules_version(), str(held_out))
+    """The name of the shard that this code and its weights make of a parsed one."""
+    return shard_name(fingerprint(parsed, held_out))
 
 
 def extract_corpus(
@@ -146,14 +146,3 @@ def _write_splits(
 @cache
 def _english() -> Vocab:
     return English().vocab
-
-
-@cache
-def _rules_version() -> str:
-    """A hash of the rules and their weights, so that no shard outlives a change to them."""
-    rules = DATA.parent / "linguistics"
-    files = {*rules.rglob("*.py"), *DATA.glob("coreference/*.*"), *DATA.glob("discourse/*.*")}
-    digest = blake2b(digest_size=10)
-    for file in sorted(files - set(rules.glob("implicit/*.py"))):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()

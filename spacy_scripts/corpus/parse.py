@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from ..atomic import write_atomic
 from ..errors import InputError, PipelineError
+from ..fingerprint import digest
 from ..formats.documents import Document, OnError, find_files, is_collection, read_documents
 from ..formats.locations import read_bytes
 from ..formats.text import is_stream
@@ -21,7 +22,7 @@ from ..pipeline.assemble import load_on_device
 from ..pipeline.long_texts import cut_text
 from .attribute_cache import cache_matches
 from .cluster import as_workers_see
-from .shards import check_output, check_written, run_jobs, shard_name, write_manifest
+from .shards import check_output, check_written, host_identity, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
 # The parser's memory grows with the length of a text, so books are parsed in parts.
@@ -65,6 +66,9 @@ def parse_corpus(
         on_error = on_error and (lambda told: None)
     meta = _load_parser(model, -1 if ray_address else gpu_id).meta
     parser = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+    # None of our rules or weights goes into a parse, so a shard outlives our upgrades.
+    if isinstance(folder := host_identity(model), Path):
+        parser = digest(folder)
     host, gpu_id = as_workers_see(model, gpu_id, ray_address)
     names: dict[str, None] = {}
     words = 0

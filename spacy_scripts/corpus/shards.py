@@ -35,6 +35,14 @@ def shard_name(*inputs: str) -> str:
     return blake2b(json.dumps(inputs).encode(), digest_size=10).hexdigest()
 
 
+def host_identity(model: str) -> Path | str:
+    """What tells a spaCy pipeline from another: a package's name and version, or its folder."""
+    from spacy.util import get_package_version
+
+    installed = get_package_version(model) if model.replace("_", "").isalnum() else None
+    return Path(model) if not installed and Path(model).is_dir() else f"{model}-{installed}"
+
+
 def write_manifest(folder: Path, stage: str, **fields: Any) -> None:
     """Record that `stage` ran to its end in `folder`."""
     manifest = {"version": FORMAT_VERSION, "stage": stage, **fields}

@@ -27,6 +27,13 @@ def expand_globs(paths: Iterable[Path]) -> Iterator[Path]:
             raise InputError(f"{path}: no such file or folder.")
 
 
+def files_in(path: Path, pattern: str) -> list[Path]:
+    """The file itself, or the files in a folder that match `pattern`, in order."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder.")
+    return sorted(filter(Path.is_file, path.glob(pattern))) if path.is_dir() else [path]
+
+
 def walk(folder: Path) -> list[Path]:
     """The files under a folder at any depth, in order, except hidden ones."""
     return sorted(

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import InputError
 from .conll2016 import read_conll2016
 from .disrpt import read_disrpt
+from .files import files_in
 from .pdtb import raw_text_path, read_pdtb
 from .relations import LabelledText
 
@@ -38,10 +39,5 @@ def read_relations(
 
 
 def _files(path: Path) -> list[Path]:
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder.")
-    if not path.is_dir():
-        return [path]
-    return sorted([*path.glob("*.rels"), *path.glob("relations.json")]) or sorted(
-        file for file in path.rglob("[!.]*") if file.is_file() and raw_text_path(file)
-    )
+    named = {*files_in(path, "*.rels"), *files_in(path, "relations.json")}
+    return sorted(named) or list(filter(raw_text_path, files_in(path, "**/[!.]*")))

@@ -3,7 +3,6 @@ import threading
 
 import pytest
 
-from spacy_scripts.analysis import cache as cache_module
 from spacy_scripts.analysis.cache import Cache
 
 from ..cli.commands import run, write_jsonl
@@ -39,7 +38,7 @@ def test_any_change_builds_afresh(fetch, source, monkeypatch):
     source.write_text("two")
     os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert fetch() == fetch("another setting") == "two"
-    monkeypatch.setattr(cache_module, "_release", lambda: "other code or weights")
+    monkeypatch.setattr("spacy_scripts.fingerprint._package", lambda: "other code or weights")
     assert fetch() == "two" and len(fetch.builds) == 4
 
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ...errors import InputError, ScriptsError
+from ...fingerprint import digest
 from ...formats.graphs import write_graphml, write_triples
 from ...formats.spreadsheet import write_csv
 from ...formats.tables.schema import SCHEMAS, VERSION
 from ...formats.tables.store import TableFolder, parquet_writer
-from ..cache import digest
 
 FORMATS = {
     "csv": [f"{name}.csv" for name in SCHEMAS],
@@ -46,7 +46,7 @@ def export_tables(
 ) -> list[Path]:
     """Write the files of each format. Earlier ones are replaced only once all are ready."""
     names = file_names(formats)
-    manifest = {"version": VERSION, "data": digest(map(tables.file, SCHEMAS))}
+    manifest = {"version": VERSION, "data": digest(*map(tables.file, SCHEMAS))}
     _check_leftovers(folder, names, manifest)
     try:
         folder.mkdir(parents=True, exist_ok=True)

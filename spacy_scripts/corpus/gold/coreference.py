@@ -12,7 +12,7 @@ from ...formats.conll_coref import CorefDocument, read_conll_coref
 from ...formats.conllu import read_conllu
 from ...linguistics.coreference.sources import Key, span_key
 from .aligned import Aligned, join_words, parse_aligned
-from .litbank_split import litbank_split
+from .files import CONLL, find_gold, find_litbank
 
 
 @dataclass(frozen=True)
@@ -32,23 +32,12 @@ class Labelled:
 
 def find_conll(paths: Iterable[Path]) -> list[Path]:
     """The named files, and the files under the named folders whose suffix ends in `conll`."""
-    files = []
-    for path in paths:
-        found = sorted(path.rglob("*.*conll")) if path.is_dir() else [path]
-        if not found:
-            raise InputError(f"{path}: this folder has no .conll files.")
-        if not path.exists():
-            raise InputError(f"{path}: no such file or folder.")
-        files += found
-    return files
+    return find_gold(paths, CONLL)
 
 
 def litbank_files(path: Path, split: str) -> list[Path]:
     """The coreference files of one split of a LitBank folder, or the one file named."""
-    files = litbank_split(find_conll([path]), split if path.is_dir() else "all")
-    if not files:
-        raise InputError(f"{path}: too few files for a {split} split. Use --split all.")
-    return files
+    return find_litbank(path, CONLL, split)
 
 
 def read_labelled(nlp: Language, files: Sequence[Path], *, partial: bool) -> Iterator[Labelled]:

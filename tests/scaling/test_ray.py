@@ -26,7 +26,7 @@ for arguments in json.loads(sys.argv[1]):
 LOCAL = """
 import os, sys
 from spacy_scripts.errors import InputError
-from spacy_scripts.training.shards import run_jobs
+from spacy_scripts.corpus.shards import run_jobs
 
 out = sys.stdout
 

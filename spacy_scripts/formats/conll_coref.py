@@ -18,11 +18,15 @@ _ESCAPES |= {"/.": ".", "/?": "?"}
 
 @dataclass
 class CorefDocument:
-    """Words, and the mentions of each entity as `(start, end)` with `end` excluded."""
+    """Words, and the mentions of each entity as `(start, end)` with `end` excluded.
+
+    `numbers` has the number that the file gives each chain.
+    """
 
     id: str
     words: list[str] = field(default_factory=list)
     chains: list[list[tuple[int, int]]] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)
 
 
 def read_conll_coref(path: Path) -> Iterator[CorefDocument]:
@@ -64,4 +68,5 @@ def _document(path: Path, id_: str, rows: list[tuple[int, str, str]]) -> CorefDo
         if starts:
             raise InputError(f"{path}, line {rows[starts[0]][0]}: `({entity}` is never closed.")
     words = [_ESCAPES.get(word, word) for _, word, _ in rows]
-    return CorefDocument(id_, words, sorted(sorted(chain) for chain in chains.values()))
+    numbers = sorted(chains, key=lambda number: sorted(chains[number]))
+    return CorefDocument(id_, words, [sorted(chains[number]) for number in numbers], numbers)

@@ -5,7 +5,8 @@ from pathlib import Path
 import torch
 
 from ..data import BUNDLED, DATA
-from .archive import load_state, pack, read_weights, unpack
+from ..weights import halve, load_state, pack, read_weights, unpack
+from .archive import resolve_model
 from .network import ScriptNetwork
 from .vocabulary import Vocabulary
 
@@ -21,14 +22,15 @@ def network_to_bytes(network: ScriptNetwork, *, half: bool = False) -> bytes:
         "vocabulary": network.vocabulary.to_json(),
         "encoder": network.encoder.describe(),
     }
-    return pack(network.state_dict(), description, half)
+    return pack(halve(network.state_dict(), rounding=half), description)
 
 
 def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
     """The reverse of `network_to_bytes`, on the CPU. `origin` names the data in errors."""
-    tensors, description, model = unpack(
+    tensors, description = unpack(
         data, origin, what="a script model", key="vocabulary", version=FORMAT_VERSION
     )
+    model = resolve_model(description["config"], origin)
     vocabulary = Vocabulary.from_json(description["vocabulary"])
     # Building draws initial weights; the user's random state must not notice.
     with torch.random.fork_rng(devices=[]):

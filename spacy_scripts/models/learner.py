@@ -1,14 +1,13 @@
 """A network in training: its objective, its optimisers and, if it has any, its peers."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-import torch
 from torch import Tensor, distributed, nn
 from torch.futures import Future
 from torch.nn.parallel import DistributedDataParallel
 
 from ..annotations.story import Story
+from ..weights import under
 from . import optimizers
 from .network import ScriptNetwork
 
@@ -55,28 +54,12 @@ class Learner:
     def state(self) -> dict[str, Tensor]:
         """All that it takes, beside the weights, to go on as if nothing had happened."""
         state = {f"sampler/{key}": value for key, value in self._loss.sampler.state_dict().items()}
-        for i, optimizer in enumerate(self._optimizers):
-            for weight, values in optimizer.state_dict()["state"].items():
-                for key, value in values.items():
-                    kind = "tensor" if isinstance(value, Tensor) else "number"
-                    state[f"{i}/{weight}/{kind}/{key}"] = torch.as_tensor(value)
-        return {key: value.cpu().contiguous() for key, value in state.items()}
+        return state | optimizers.get_state(self._optimizers)
 
     def load_state(self, state: Mapping[str, Tensor]) -> None:
         """The reverse of `state`."""
-        self._loss.sampler.load_state_dict(under(state, "sampler"))
-        for i, optimizer in enumerate(self._optimizers):
-            saved: dict[int, dict[str, object]] = defaultdict(dict)
-            for name, value in under(state, str(i)).items():
-                weight, kind, key = name.split("/")
-                saved[int(weight)][key] = value if kind == "tensor" else value.item()
-            optimizer.load_state_dict({**optimizer.state_dict(), "state": saved})
-
-
-def under(tensors: Mapping[str, Tensor], folder: str) -> dict[str, Tensor]:
-    """The tensors whose names start with `folder/`, by the rest of their names."""
-    prefix = f"{folder}/"
-    return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
+        self._loss.sampler.load_state_dict(under(state, "sampler/"))
+        optimizers.set_state(self._optimizers, state)
 
 
 class _Batch:

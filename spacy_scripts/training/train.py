@@ -17,7 +17,7 @@ from ..pipeline.host import check_host, load_host
 from .checkpoints import FILE_NAME
 from .config import as_config_error, blame_config, limit_steps, read_config
 from .loop import Training
-from .team import join_team
+from .processes import join_group
 
 
 def train_pipeline(
@@ -35,21 +35,22 @@ def train_pipeline(
     An interrupted training of the same config on the same stories is resumed. Pipelines that
     are in `output` already are replaced only once training has ended.
     """
-    with join_team(gpu_id) as team:
+    with join_group(gpu_id) as group:
         with blame_config(config_path):
             config = read_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
             manifest = read_manifest(stories, "extract")
             events = None if epochs is None else epochs * manifest["events"]["train"]
-            limit_steps(config, events, team.size)
-            nlp = init_nlp(config, use_gpu=team.gpu_id)
+            limit_steps(config, events, group.size)
+            nlp = init_nlp(config, use_gpu=group.gpu_id)
         # The stories are known by their shards, wherever these have moved.
         config["paths"]["stories"] = manifest["shards"]
         unfinished = output / "unfinished"
-        training = Training(nlp, unfinished / shard_name(config.to_str(interpolate=False)), team)
-        if team.leads and set(unfinished.glob(f"*/{FILE_NAME}")) - {training.folder / FILE_NAME}:
+        folder = unfinished / shard_name(config.to_str(interpolate=False))
+        training = Training(nlp, folder, group, checkpoint_steps)
+        if group.is_main and set(unfinished.glob(f"*/{FILE_NAME}")) - {folder / FILE_NAME}:
             print(f"Not resumed: a checkpoint in {unfinished} has other settings or stories.")
-        training.run(checkpoint_steps)
-        if team.leads:
+        training.run()
+        if group.is_main:
             _publish(training, output)
             print(f"The trained pipeline is {output / DIR_MODEL_BEST}")
 

@@ -16,10 +16,10 @@ from spacy_scripts.errors import InputError, ScriptsError
 from spacy_scripts.formats.stories import write_stories
 from spacy_scripts.pipeline.event_embedder import EventEmbedder
 from spacy_scripts.training import corpus
-from spacy_scripts.training.batches import Batches
-from spacy_scripts.training.checkpoints import restore_checkpoint
+from spacy_scripts.training.checkpoints import checkpoint_from_bytes
 from spacy_scripts.training.config import limit_steps, read_config
-from spacy_scripts.training.team import Team
+from spacy_scripts.training.loop import restore_pipeline, share_corpus
+from spacy_scripts.training.processes import ProcessGroup
 
 from ..cli.commands import CONFIGS, DEFAULT, MODEL, call, fail, run, training
 from ..conftest import ROOT
@@ -110,13 +110,15 @@ def test_the_last_step_is_scored_too(toys, settings, scores, best, tmp_path, mon
 def test_a_checkpoint_of_format_1_opens_and_a_later_one_is_refused():
     data = (Path(__file__).parent / "checkpoint_v1.safetensors").read_bytes()
     nlp = train_toy(steps=0)
-    assert restore_checkpoint(nlp, data, "it").step == 2
+    state, progress = checkpoint_from_bytes(data, "it")
+    restore_pipeline(nlp, state)
+    assert progress.step == 2
     embedder = nlp.get_pipe("event_embedder")
     assert embedder.scripts.embed([("eat", "ada", None)]).shape == (1, 2)
     assert embedder.learner.state()["1/0/number/step"] == 3
-    later = safetensors.torch.save(safetensors.torch.load(data) | {"header": torch.tensor([2, 0])})
+    later = safetensors.torch.save(safetensors.torch.load(data) | {"header": torch.tensor([3, 0])})
     with pytest.raises(InputError, match="Upgrade"):
-        restore_checkpoint(nlp, later, "it")
+        checkpoint_from_bytes(later, "it")
 
 
 @pytest.mark.parametrize("shards_to_share", [1, 16], ids=["by shard", "by story"])
@@ -124,8 +126,8 @@ def test_processes_share_an_epoch_without_gap_or_overlap(toys, shards_to_share, 
     monkeypatch.setattr(corpus, "_SHARDS_TO_SHARE", shards_to_share)
     reader, nlp, shares = corpus.story_corpus(toys, "train", 64), spacy.blank("en"), []
     for rank in range(3):
-        random.seed(rank)
-        batches = Batches(nlp, reader, corpus.batch_by_source(40), 1, 0, Team(rank, 3))
+        random.seed(0)
+        batches = corpus.batch_by_source(40)(share_corpus(reader, nlp, ProcessGroup(rank, 3)))
         shares.append([corpus.Story.attached_to(e.reference).id for b in batches for e in b])
     assert all(shares)
     assert sorted(id_ for share in shares for id_ in share) == sorted(

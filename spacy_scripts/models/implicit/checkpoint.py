@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from ...data import DATA
-from ..archive import load_state, pack, read_weights, unpack
+from ...weights import halve, load_state, pack, read_weights, unpack
+from ..archive import resolve_model
 from .network import PairNetwork
 from .scorer import Labels
 
@@ -31,12 +32,14 @@ def network_to_bytes(network: PairNetwork, *, half: bool = False) -> bytes:
         "labels": network.labels,
         "parts": {name: part.describe() for name, part in network.parts.items()},
     }
-    return pack({k: v for k, v in state.items() if k not in borrowed}, description, half)
+    own = {key: tensor for key, tensor in state.items() if key not in borrowed}
+    return pack(halve(own, rounding=half), description)
 
 
 def network_from_bytes(data: bytes, origin: str) -> PairNetwork:
     """The reverse of `network_to_bytes`, on the CPU. `origin` names the data in errors."""
-    tensors, description, model = _unpack(data, origin)
+    tensors, description = _unpack(data, origin)
+    model = resolve_model(description["config"], origin)
     # Building draws initial weights; the user's random state must not notice.
     with torch.random.fork_rng(devices=[]):
         network = PairNetwork(Labels(*description["labels"]), model.attrs["members"])

@@ -14,12 +14,12 @@ from ..pipeline.host import use_gpu
 
 Value = TypeVar("Value")
 
-# The others wait while the leader evaluates and saves.
+# The others wait while the main process evaluates and saves.
 _PATIENCE = timedelta(hours=2)
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """This process's place among `size`. The one of rank 0 prints, evaluates and saves."""
 
     rank: int = 0
@@ -27,8 +27,8 @@ class Team:
     gpu_id: int = -1
 
     @property
-    def leads(self) -> bool:
-        """Whether this process is the leader."""
+    def is_main(self) -> bool:
+        """Whether this process is the main one."""
         return self.rank == 0
 
     def gather(self, value: Value) -> list[Value]:
@@ -38,8 +38,8 @@ class Team:
             distributed.all_gather_object(values, value)
         return values
 
-    def follow(self, value: Value) -> Value:
-        """The leader's value. All must call this together."""
+    def broadcast(self, value: Value) -> Value:
+        """The main process's value. All must call this together."""
         values = [value]
         if self.size > 1:
             distributed.broadcast_object_list(values, src=0)
@@ -47,11 +47,11 @@ class Team:
 
 
 @contextmanager
-def join_team(gpu_id: int) -> Iterator[Team]:
+def join_group(gpu_id: int) -> Iterator[ProcessGroup]:
     """Meet the others. On each machine they take the GPUs from `gpu_id` up, one each."""
     if not distributed.is_torchelastic_launched() or os.environ["WORLD_SIZE"] == "1":
         use_gpu(gpu_id)
-        yield Team(gpu_id=gpu_id)
+        yield ProcessGroup(gpu_id=gpu_id)
         return
     if gpu_id >= 0:
         gpu_id += int(os.environ["LOCAL_RANK"])
@@ -61,6 +61,6 @@ def join_team(gpu_id: int) -> Iterator[Team]:
         "gloo" if gpu_id < 0 else "cpu:gloo,cuda:nccl", timeout=_PATIENCE
     )
     try:
-        yield Team(distributed.get_rank(), distributed.get_world_size(), gpu_id)
+        yield ProcessGroup(distributed.get_rank(), distributed.get_world_size(), gpu_id)
     finally:
         distributed.destroy_process_group()

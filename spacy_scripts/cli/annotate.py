@@ -59,6 +59,7 @@ def annotate(
 
     from ..corpus.annotate import Annotator, annotate_corpus, annotate_stream, count_words
     from ..corpus.cluster import as_workers_see
+    from ..corpus.shards import claim_output
     from ..formats.documents import find_files, read_inputs
     from ..formats.text import is_stream
     from ..visualize.listing import list_annotations
@@ -88,9 +89,10 @@ def annotate(
             for lines in annotate_stream(documents, annotator, bar.update, n_process, ray_address):
                 print(lines, end="", file=out, flush=True)
         else:
-            done = annotate_corpus(
-                documents, output, annotator, bar.update, n_process, shard_words, ray_address
-            )
+            with claim_output(output, "annotate"):
+                done = annotate_corpus(
+                    documents, output, annotator, bar.update, n_process, shard_words, ray_address
+                )
     if output is not None and done.documents:
         print(f"Documents in {output}: {done.documents:,}. From an earlier run: {done.resumed:,}.")
         if done.superseded:

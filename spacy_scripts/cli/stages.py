@@ -50,19 +50,21 @@ def parse(
 ) -> None:
     """Parse a corpus into shards. A rerun skips the finished ones."""
     from ..corpus.parse import parse_corpus
+    from ..corpus.shards import claim_output
 
     bad_records = BadRecords()
-    words = parse_corpus(
-        corpus,
-        output,
-        model=model,
-        n_process=n_process,
-        shard_words=shard_words,
-        gpu_id=gpu_id,
-        ray_address=ray_address,
-        text_column=text_column,
-        on_error=bad_records,
-    )
+    with claim_output(output, "parse"):
+        words = parse_corpus(
+            corpus,
+            output,
+            model=model,
+            n_process=n_process,
+            shard_words=shard_words,
+            gpu_id=gpu_id,
+            ray_address=ray_address,
+            text_column=text_column,
+            on_error=bad_records,
+        )
     print(f"Parsed {words:,} words into {output}")
     bad_records.finish()
 
@@ -84,11 +86,13 @@ def extract(
     ray_address: RayAddress = None,
 ) -> None:
     """Extract events, chains and relations; split them by work; count a vocabulary."""
-    from ..corpus.extract import extract_corpus
+    from ..corpus.extract import VOCABULARY, extract_corpus
+    from ..corpus.shards import claim_output
 
-    counts = extract_corpus(
-        inputs, output, held_out=held_out, n_process=n_process, ray_address=ray_address
-    )
+    with claim_output(output, "extract", VOCABULARY):
+        counts = extract_corpus(
+            inputs, output, held_out=held_out, n_process=n_process, ray_address=ray_address
+        )
     print(f"Events in {output}: " + ", ".join(f"{n:,} {split}" for split, n in counts.items()))
 
 

@@ -25,7 +25,7 @@ from ..pipeline import assemble
 from ..pipeline.host import check_host
 from ..pipeline.long_texts import annotate_text
 from .attribute_cache import cache_matches
-from .shards import check_output, check_written, host_identity, run_jobs, shard_name, write_manifest
+from .shards import check_written, host_identity, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 10_000
 SUPERSEDED = ".superseded"
@@ -118,7 +118,6 @@ def annotate_corpus(
     ray_address: str | None = None,
 ) -> Summary:
     """Annotate every document into shards in `output`, skipping the finished ones."""
-    check_output(output, "annotate")
     shards: dict[str, int] = {}
     repeats: Counter[str] = Counter()
     resumed = 0

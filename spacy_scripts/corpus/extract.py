@@ -26,7 +26,7 @@ from ..pipeline.discourse_annotator import DiscourseAnnotator
 from ..pipeline.event_extractor import EventExtractor
 from ..pipeline.layers import fill_layers
 from .parse import read_parsed
-from .shards import check_output, check_written, read_manifest, run_jobs, shard_name, write_manifest
+from .shards import check_written, read_manifest, run_jobs, shard_name, write_manifest
 
 SPLITS = ("train", "dev", "test")
 VOCABULARY = "vocabulary.json"
@@ -72,7 +72,6 @@ def extract_corpus(
 
     Dev and test each get about `held_out` of the works, unless that leaves none to train on.
     """
-    check_output(output, "extract")
     jobs: dict[str, _Job] = {}
     for path in inputs:
         if not is_local(path) or (path / MANIFEST).exists() or any(path.glob("*.spacy")):

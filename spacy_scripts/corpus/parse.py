@@ -22,7 +22,7 @@ from ..pipeline.assemble import load_on_device
 from ..pipeline.long_texts import cut_text
 from .attribute_cache import cache_matches
 from .cluster import as_workers_see
-from .shards import check_output, check_written, host_identity, run_jobs, shard_name, write_manifest
+from .shards import check_written, host_identity, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 100_000
 # The parser's memory grows with the length of a text, so books are parsed in parts.
@@ -57,7 +57,6 @@ def parse_corpus(
     A bad record raises or, given `on_error`, is passed to that while the rest go on.
     """
     files = find_files(corpus, text_column)
-    check_output(output, "parse")
     batches = partial(_batches, files, shard_words, text_column)
     total = None
     if not any(map(is_stream, files)):

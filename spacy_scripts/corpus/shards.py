@@ -14,14 +14,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..atomic import write_atomic
 from ..errors import InputError, ScriptsError
-from ..formats.files import MANIFEST
+from ..formats.files import MANIFEST, is_shard
 from ..formats.locations import is_local
+from ..outputs import claim_folder
 from .cluster import JOBS_AHEAD, become_worker, run_on_ray
 
 Job = TypeVar("Job")
@@ -70,11 +73,24 @@ def read_manifest(folder: Path, stage: str) -> dict[str, Any]:
     raise InputError(f"{path}: the file is damaged. {advice}")
 
 
-def check_output(folder: Path, stage: str) -> None:
-    """Refuse to let `stage` overwrite the manifest of another."""
-    other = _load_manifest(folder / MANIFEST).get("stage", stage)
-    if other != stage:
-        raise InputError(f"{folder}: it holds the output of `{other}`. Give another folder.")
+@contextmanager
+def claim_output(folder: Path, stage: str, *names: str) -> Iterator[None]:
+    """Keep `folder` for a run of `stage`, which writes shards, a manifest and `names` there."""
+
+    def is_ours(path: Path) -> bool:
+        match manifest := _load_manifest(folder / MANIFEST):
+            case {"version": int(), "stage": str(other), "shards": _} if other != stage:
+                raise InputError(
+                    f"{folder}: it holds the output of `{other}`. Give another folder."
+                )
+            case {"version": int(), "stage": str(), "shards": _}:
+                return True
+        # A manifest that is absent or damaged is known by the shards that it should list.
+        files = chain(folder.glob("*"), folder.glob("train/*"))
+        return not manifest and any(map(is_shard, files))
+
+    with claim_folder(folder, (MANIFEST, *names), is_ours):
+        yield
 
 
 def check_written(path: Path) -> None:

@@ -11,7 +11,7 @@ STDIN = Path("-")
 MANIFEST = "manifest.json"
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 
-_SHARD = re.compile(r"[0-9a-f]{20}\.(?:spacy|jsonl)")
+_SHARD = re.compile(r"[0-9a-f]{20}\.(?:spacy|jsonl|jsonl\.xz)")
 
 
 def expand_globs(paths: Iterable[Path]) -> Iterator[Path]:
@@ -45,5 +45,5 @@ def walk(folder: Path) -> list[Path]:
 
 
 def is_shard(path: Path) -> bool:
-    """Whether `parse` or `annotate` named this file."""
+    """Whether `parse`, `extract` or `annotate` named this file."""
     return bool(_SHARD.fullmatch(path.name))

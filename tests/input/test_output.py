@@ -8,6 +8,7 @@ import pytest
 from spacy_scripts.corpus import annotate as stage
 from spacy_scripts.errors import InputError
 from spacy_scripts.formats.annotated import annotated_files, read_annotated
+from spacy_scripts.outputs import claim_folder
 
 from ..cli.commands import call, contents, fail, run, write_jsonl
 
@@ -150,3 +151,25 @@ def test_a_bad_manifest_is_named(change, cause):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(InputError, match=cause):
         annotated_files([Path("out")])
+
+
+@pytest.mark.parametrize("content", ['{"name": "my app", "version": 3}', "[1]", "not JSON"])
+@pytest.mark.parametrize("command", ["annotate", "parse", "extract"])
+def test_a_manifest_that_is_not_ours_is_left_alone(command, content):
+    Path("out").mkdir()
+    Path("out/manifest.json").write_text(content)
+    assert "manifest.json: this would be overwritten" in fail(command, "a.jsonl", "-o", "out")
+    assert contents(Path("out")) == {Path("manifest.json"): content.encode()}
+
+
+def test_a_damaged_manifest_of_ours_is_written_again():
+    run(*COMMAND)
+    Path("out/manifest.json").write_text('{"vers')
+    run(*COMMAND)
+    assert len(ids()) == len(RECORDS)
+
+
+@pytest.mark.parametrize("command", ["annotate", "parse", "extract"])
+def test_a_second_run_into_a_busy_folder_is_refused(command):
+    with claim_folder(Path("out"), [], bool):
+        assert "another run is writing" in fail(command, "a.jsonl", "-o", "out")

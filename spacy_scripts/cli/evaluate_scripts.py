@@ -24,8 +24,8 @@ BaselineNames = Annotated[
     str,
     typer.Option(
         "--baselines",
-        help='"all", or some of random, frequency, overlap, ppmi, bigram, word-vectors, '
-        "skip-gram, event-comp and minilm, joined by commas.",
+        help='"all", or some of random, frequency, majority, overlap, ppmi, bigram, '
+        "word-vectors, skip-gram, event-comp and minilm, joined by commas.",
     ),
 ]
 WordVectors = Annotated[str, typer.Option(help="The spaCy pipeline of the word-vectors baseline.")]
@@ -51,7 +51,11 @@ def scripts(
     weights: Weights = None,
     baselines: BaselineNames = "random,overlap",
     experiments: Annotated[
-        str, typer.Option(help="Those to run on --stories, joined by commas.")
+        str,
+        typer.Option(
+            help='Those to run on --stories, joined by commas, or "all", which adds authors '
+            "(the paper's own cloze protocol) and unbalanced (relation prediction)."
+        ),
     ] = "cloze,sequences,next-event,triplets",
     split: Annotated[str, typer.Option(help="test or dev.")] = "test",
     size: Annotated[int, typer.Option(min=1, help="Questions in an experiment.")] = 5000,

@@ -20,10 +20,11 @@ _TABLES = {
     "mcne": "Narrative sequence and explanation",
     "next": "Next event given a relation",
     "relation": "Relation prediction and triplet classification",
+    "unbalanced": "Relation prediction, unbalanced",
     "triplet": "Relation prediction and triplet classification",
 }
 _OTHER = "Other questions"
-_BY_SOURCE = ("mcnc_paper", "mcnc_strict")
+_BY_SOURCE = ("mcnc_paper", "mcnc_strict", "mcnc_authors")
 
 
 def load_scorer(weights: str, events: Events, device: str) -> Scorer:

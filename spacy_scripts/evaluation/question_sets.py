@@ -17,12 +17,17 @@ from ..errors import InputError, PipelineError
 from ..formats.commonsense import Triple, read_copa, read_hard_similarity
 from ..pipeline.event_extractor import EventExtractor
 from ..scoring.answers import COPA, THRESHOLD_TASK
-from ..scoring.cloze import cloze_questions, sequence_questions
-from ..scoring.links import next_event_questions, triplet_questions
+from ..scoring.cloze import (
+    authors_cloze_questions,
+    authors_sequence_questions,
+    cloze_questions,
+    sequence_questions,
+)
+from ..scoring.links import next_event_questions, triplet_questions, unbalanced_questions
 from ..scoring.questions import ChoiceQuestion, Question, SimilarityQuestion
 from ..training.corpus import read_split
 
-EXPERIMENTS = ("cloze", "sequences", "next-event", "triplets")
+EXPERIMENTS = ("cloze", "sequences", "next-event", "triplets", "authors", "unbalanced")
 
 # A sequence is eight questions in one; a relation's triplets come in true and false pairs.
 _SEQUENCE_COST = 8
@@ -39,6 +44,7 @@ def corpus_questions(
     headwords: bool = False,
 ) -> Iterator[Question]:
     """Up to about `size` questions for each experiment, from held-out stories."""
+    experiments = EXPERIMENTS if "all" in experiments else experiments
     if unknown := set(experiments) - set(EXPERIMENTS):
         raise InputError(f"Unknown experiment '{min(unknown)}'. Use: {', '.join(EXPERIMENTS)}.")
 
@@ -53,6 +59,11 @@ def corpus_questions(
         yield from cloze_questions(stories, size, seed)
     if "sequences" in experiments:
         yield from sequence_questions(stories, -(-size // _SEQUENCE_COST), seed)
+    if "authors" in experiments:
+        yield from authors_cloze_questions(stories, size, seed)
+        yield from authors_sequence_questions(stories, -(-size // _SEQUENCE_COST), seed)
+    if "unbalanced" in experiments:
+        yield from unbalanced_questions(stories, size, seed)
     if "next-event" in experiments:
         rng = random.Random(seed)
         for question in next_event_questions(stories, size, seed):

@@ -11,7 +11,9 @@ from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..errors import InputError
 from ..reasoning.paths import greedy, transition_scores, viterbi
 from ..reasoning.scorer import Scorer
+from .cloze import AUTHORS
 from .intervals import Estimate, bootstrap
+from .links import UNBALANCED
 from .questions import (
     ChoiceQuestion,
     Question,
@@ -57,7 +59,7 @@ def answer_all(
             case TripletQuestion() if question.task != THRESHOLD_TASK:
                 if question.true:
                     yield from answer_relation(scorer, question)
-                if thresholds:
+                if thresholds and question.task != UNBALANCED:
                     yield answer_triplet(scorer, question, thresholds)
         progress()
 
@@ -94,9 +96,10 @@ def answer_sequence(scorer: Scorer, question: SequenceQuestion) -> Iterator[Answ
         "mcne_viterbi": viterbi([*transitions[:-1], transitions[-1][:, [answers[-1]]]]),
     }
     blanks = len(choices) - 1
+    protocol = AUTHORS if question.task.endswith(AUTHORS) else ""
     for measure, path in paths.items():
         credit = np.mean(np.equal(path[:blanks], answers[:blanks]))
-        yield Answer(question, measure, path[:blanks], float(credit))
+        yield Answer(question, measure + protocol, path[:blanks], float(credit))
 
 
 def answer_similarity(scorer: Scorer, question: SimilarityQuestion) -> Answer:
@@ -112,8 +115,9 @@ def answer_relation(scorer: Scorer, question: TripletQuestion) -> Iterator[Answe
     ranked = sorted(scores, key=lambda relation: -scores[relation])
     rank = ranked.index(question.relation) + 1
     credits = {"accuracy": rank == 1, "mrr": 1 / rank, "recall_at_4": rank <= 4}
+    kind = UNBALANCED if question.task == UNBALANCED else "relation"
     for name, credit in credits.items():
-        yield Answer(question, f"relation_{name}", ranked, float(credit))
+        yield Answer(question, f"{kind}_{name}", ranked, float(credit))
 
 
 def fit_thresholds(scorer: Scorer, questions: Sequence[TripletQuestion]) -> dict[Relation, float]:

@@ -3,16 +3,19 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
 from ..annotations.records import EventTuple
-from ..annotations.story import Story, with_mention
+from ..annotations.story import OBJECT, SUBJECT, Story, with_mention
 from .questions import ChoiceQuestion, SequenceQuestion
 
 Item = TypeVar("Item")
 
 CONTEXT = 8
 DISTRACTORS = 4
+AUTHORS = "_authors"
+"""Ends the name of a task, or a measure, that follows the code of Lee and Goldwasser (2019)."""
 
 
 class Step(NamedTuple):
@@ -55,7 +58,7 @@ class Distractors(Generic[Item]):
 
 
 def cloze_questions(stories: Sequence[Story], limit: int, seed: int = 0) -> list[ChoiceQuestion]:
-    """Up to `limit` MCNC questions, each under both protocols.
+    """Up to `limit` MCNC questions, each under two protocols.
 
     Under "mcnc_paper" the candidates stand as they are. Under "mcnc_strict" each has, in
     its protagonist's slot, the mention that the context uses most.
@@ -85,6 +88,35 @@ def cloze_questions(stories: Sequence[Story], limit: int, seed: int = 0) -> list
     return questions
 
 
+def authors_cloze_questions(
+    stories: Sequence[Story], limit: int, seed: int = 0
+) -> list[ChoiceQuestion]:
+    """The same questions under the authors' protocol: each distractor borrows an argument."""
+    rng = random.Random(seed)
+    return [
+        replace(
+            q,
+            task=f"mcnc{AUTHORS}",
+            candidates=_borrow(q.candidates, q.answer, [*q.context, q.candidates[q.answer]], rng),
+        )
+        for q in cloze_questions(stories, limit, seed)[::2]
+    ]
+
+
+def authors_sequence_questions(
+    stories: Sequence[Story], limit: int, seed: int = 0
+) -> list[SequenceQuestion]:
+    """`sequence_questions` under the authors' protocol."""
+    rng = random.Random(seed)
+    questions = []
+    for q in sequence_questions(stories, limit, seed):
+        steps = list(zip(q.choices, q.answers, strict=True))
+        chain = [q.start, *(step[answer] for step, answer in steps)]
+        choices = [_borrow(step, answer, chain, rng) for step, answer in steps]
+        questions.append(replace(q, task=f"sequence{AUTHORS}", choices=choices))
+    return questions
+
+
 def sequence_questions(
     stories: Sequence[Story], limit: int, seed: int = 0
 ) -> list[SequenceQuestion]:
@@ -106,6 +138,22 @@ def sequence_questions(
             )
         )
     return questions
+
+
+def _borrow(
+    choices: Sequence[EventTuple], answer: int, chain: Sequence[EventTuple], rng: random.Random
+) -> list[EventTuple]:
+    """Overwrite a random slot of each distractor with a random argument of the chain.
+
+    The third slot is the prepositional object. Neither the authors' models nor ours read it.
+    """
+    arguments = [argument for event in chain for argument in event[1:] if argument]
+    changed = list(choices)
+    for i, event in enumerate(choices):
+        slot, argument = rng.choice((SUBJECT, OBJECT, None)), rng.choice(arguments)
+        if i != answer and slot:
+            changed[i] = with_mention(event, slot, argument)
+    return changed
 
 
 def _sample_windows(

@@ -12,6 +12,8 @@ from .questions import ChoiceQuestion, TripletQuestion
 
 Link = tuple[Story, EventTuple, EventTuple, Relation]
 
+UNBALANCED = "unbalanced"
+
 
 def next_event_questions(
     stories: Sequence[Story], limit: int, seed: int = 0
@@ -64,6 +66,26 @@ def triplet_questions(
                     )
                 )
     return questions
+
+
+def unbalanced_questions(
+    stories: Sequence[Story], limit: int, seed: int = 0
+) -> list[TripletQuestion]:
+    """True triplets, with each relation as common as it is in the stories."""
+    _, links = _links(stories)
+    chosen = random.Random(seed).sample(links, min(limit, len(links)))
+    return [
+        TripletQuestion(
+            task=UNBALANCED,
+            id=f"{number}:{story.id}",
+            source=story.source,
+            work=story.work,
+            head=head,
+            tail=tail,
+            relation=relation,
+        )
+        for number, (story, head, tail, relation) in enumerate(chosen)
+    ]
 
 
 def _links(stories: Sequence[Story]) -> tuple[Distractors[EventTuple], list[Link]]:

@@ -9,8 +9,12 @@ from spacy_scripts import Relation
 from spacy_scripts.annotations.story import OBJECT, SUBJECT, Story
 from spacy_scripts.corpus.extract import split_of
 from spacy_scripts.evaluation.question_sets import EXPERIMENTS, corpus_questions
-from spacy_scripts.scoring.cloze import cloze_questions, sequence_questions
-from spacy_scripts.scoring.links import next_event_questions, triplet_questions
+from spacy_scripts.scoring.cloze import authors_cloze_questions, cloze_questions, sequence_questions
+from spacy_scripts.scoring.links import (
+    next_event_questions,
+    triplet_questions,
+    unbalanced_questions,
+)
 
 LINKS = [(0, 1, Relation.REASON), (1, 2, Relation.REASON), (3, 2, Relation.CONTRAST)]
 
@@ -120,3 +124,26 @@ def test_questions_come_from_test_works_and_thresholds_from_dev(toy_corpus):
     assert len(right) == 20 and {q.relation for q in next_} == {Relation.NEXT}
     for a, b in zip(right, wrong, strict=True):
         assert a.candidates == b.candidates and a.relation != b.relation
+
+
+def test_under_the_authors_protocol_distractors_borrow_an_argument_of_the_chain():
+    stories = [
+        replace(
+            s, events=[(p, a and f"{a} {s.work}", b and f"{b} {s.work}") for p, a, b in s.events]
+        )
+        for s in STORIES
+    ]
+    changes = Counter()
+    for plain, q in zip(cloze_questions(stories, 100)[::2], authors_cloze_questions(stories, 100)):
+        assert (q.task, q.context, q.answer) == ("mcnc_authors", plain.context, plain.answer)
+        assert q.candidates[q.answer] == plain.candidates[q.answer]
+        for i, (before, after) in enumerate(zip(plain.candidates, q.candidates)):
+            slots = tuple(slot for slot in range(3) if before[slot] != after[slot])
+            assert all(after[slot].endswith(f" {q.work}") for slot in slots)
+            changes[slots] += i != q.answer
+    assert set(changes) == {(), (SUBJECT,), (OBJECT,)} and min(changes.values()) > 96 / 5
+
+
+def test_unbalanced_triplets_keep_the_share_of_each_relation():
+    counts = Counter(q.relation for q in unbalanced_questions(STORIES, 1000))
+    assert counts == {Relation.REASON: 48, Relation.CONTRAST: 24}

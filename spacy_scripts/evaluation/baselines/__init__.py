@@ -9,7 +9,7 @@ from ...annotations.story import Story
 from ...errors import InputError
 from ...reasoning.scorer import Events, Scorer
 from ...training.corpus import read_split
-from .counting import Bigram, ChainCounts, Frequency, Ppmi, Random, WordOverlap
+from .counting import Bigram, ChainCounts, Frequency, Majority, Ppmi, Random, WordOverlap
 from .event_comp import EventComp
 from .vectors import SentenceEncoder, SkipGram, SummedVectors
 
@@ -31,6 +31,7 @@ class Baselines:
         builders: dict[str, Callable[[], Scorer]] = {
             "random": Random,
             "frequency": lambda: Frequency(self._counts),
+            "majority": lambda: Majority(self._training()),
             "overlap": WordOverlap,
             "ppmi": lambda: Ppmi(self._counts),
             "bigram": lambda: Bigram(self._counts),

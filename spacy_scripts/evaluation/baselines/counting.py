@@ -1,6 +1,7 @@
 """Baselines that count: chance, frequency, shared words, PPMI and bigrams."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -23,6 +24,16 @@ class Random(Scorer):
 
     def pair_scores(self, heads: Events, tails: Events, relation: Relation) -> np.ndarray:
         return self._random.random((len(heads), len(tails)))
+
+
+class Majority(Scorer):
+    """How common the relation is, whatever the events."""
+
+    def __init__(self, stories: Iterable[Story]) -> None:
+        self._counts = Counter(link[2] for story in stories for link in story.links)
+
+    def pair_scores(self, heads: Events, tails: Events, relation: Relation) -> np.ndarray:
+        return np.full((len(heads), len(tails)), float(self._counts[relation]))
 
 
 class WordOverlap(Scorer):

@@ -124,3 +124,26 @@ def test_files_of_other_data_are_not_left_beside_new_ones(annotated, tmp_path):
 def test_bad_options_are_refused(annotated, tmp_path, options, message):
     assert message in fail("export", annotated, "-o", tmp_path, *options)
     assert not contents(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["documents.csv", "tables.json"])
+def test_the_users_own_files_are_not_overwritten(tmp_path, name):
+    tables = EventTables(record())
+    (tmp_path / name).write_text("id,text\n1,Ann left.\n")
+    if name == "documents.csv":
+        tables.export(tmp_path, ["parquet"])
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=f"{name}: this would be overwritten"):
+        tables.export(tmp_path, ["csv"])
+    assert contents(tmp_path) == before
+
+
+def test_an_export_is_replaced_unless_it_was_edited(tmp_path):
+    tables = EventTables(record())
+    tables.export(tmp_path, ["csv"])
+    (tmp_path / "tables.json").write_text('{"version": 1, "data": "0"}')
+    for formats in (["csv"], ["triples"], ["csv"]):
+        tables.export(tmp_path, formats)
+    (tmp_path / "events.csv").write_text("my labels")
+    with pytest.raises(ValueError, match=r"events\.csv: this would be overwritten"):
+        tables.export(tmp_path, ["csv"])

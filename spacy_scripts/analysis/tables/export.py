@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +19,7 @@ from ...formats.graphs import write_graphml, write_triples
 from ...formats.spreadsheet import write_csv
 from ...formats.tables.schema import SCHEMAS, VERSION
 from ...formats.tables.store import TableFolder, parquet_writer
+from ...outputs import claim_folder
 
 FORMATS = {
     "csv": [f"{name}.csv" for name in SCHEMAS],
@@ -46,15 +49,19 @@ def export_tables(
 ) -> list[Path]:
     """Write the files of each format. Earlier ones are replaced only once all are ready."""
     names = file_names(formats)
-    manifest = {"version": VERSION, "data": digest(*map(tables.file, SCHEMAS))}
-    _check_leftovers(folder, names, manifest)
+    data = digest(*map(tables.file, SCHEMAS))
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder, prefix=".partial-") as partial:
+        with (
+            claim_folder(folder, (_MANIFEST, *names), _was_exported),
+            TemporaryDirectory(dir=folder, prefix=".partial-") as partial,
+        ):
+            kept = _kept_files(folder, names, data)
             for name in tqdm(
                 names, desc="writing", unit="file", disable=None, leave=False, delay=1
             ):
                 _write(tables, Path(partial, name), relations, weights)
+            files = kept | {name: digest(Path(partial, name)) for name in names}
+            manifest = {"version": VERSION, "data": data, "files": files}
             Path(partial, _MANIFEST).write_text(json.dumps(manifest) + "\n")
             for name in (*names, _MANIFEST):
                 Path(partial, name).replace(folder / name)
@@ -143,18 +150,39 @@ def _stored_width(tables: TableFolder) -> int | None:
     return widths.pop() if len(widths) == 1 else None
 
 
-def _check_leftovers(folder: Path, names: Sequence[str], manifest: object) -> None:
-    """Refuse to leave files whose ids mean other events beside the new ones."""
-    try:
-        if json.loads((folder / _MANIFEST).read_bytes()) == manifest:
-            return
-    except FileNotFoundError:
-        return
-    except ValueError:
-        pass
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest of an earlier export: nothing if there is none, or it is another program's."""
+    with suppress(OSError, ValueError):
+        match manifest := json.loads((folder / _MANIFEST).read_bytes()):
+            case {"version": int(), "data": str()}:
+                return dict(manifest)
+    return {}
+
+
+def _was_exported(path: Path) -> bool:
+    """Whether the file is as an earlier export left it."""
+    manifest = _read_manifest(path.parent)
+    if not manifest or path.name == _MANIFEST:
+        return bool(manifest)
+    if isinstance(files := manifest.get("files"), dict):
+        return files.get(path.name) == digest(path)
+    # A manifest may list no files. Each format was written whole, and before the manifest.
+    is_whole = path.suffix not in (".csv", ".parquet") or all(
+        path.with_stem(name).exists() for name in ("events", "entities", "relations")
+    )
+    return is_whole and path.stat().st_mtime <= (path.parent / _MANIFEST).stat().st_mtime + 2
+
+
+def _kept_files(folder: Path, names: Sequence[str], data: str) -> dict[str, str]:
+    """The digests of the exported files that stay. Their ids must mean the same events."""
+    kept = {}
     for format_, files in FORMATS.items():
-        if left := [file for file in files if file not in names and (folder / file).exists()]:
-            raise InputError(
-                f"{folder / left[0]}: this was exported from other data, and would not match the "
-                f"new files. Add the format {format_}, remove the file, or give another folder."
-            )
+        for path in (folder / file for file in files if file not in names):
+            if path.exists() and _was_exported(path):
+                if _read_manifest(folder)["data"] != data:
+                    raise InputError(
+                        f"{path}: this was exported from other data, and would not match the new "
+                        f"files. Add the format {format_}, remove the file, or give another folder."
+                    )
+                kept[path.name] = digest(path)
+    return kept

@@ -39,4 +39,6 @@ def read_pronouns(nlp: Language, folder: Path, name: str, split: str) -> Iterato
         if "candidates" not in row:
             heads[False] = {mention.head for mention in mentions}
         right, wrong = sorted(heads[True]), sorted(heads[False] - heads[True])
-        yield LabelledPronoun(doc, tokens([(pronoun["start"], pronoun["end"])])[0], right, wrong, row)
+        yield LabelledPronoun(
+            doc, tokens([(pronoun["start"], pronoun["end"])])[0], right, wrong, row
+        )

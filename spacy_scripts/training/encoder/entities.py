@@ -9,7 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...corpus.gold.aligned import parse_aligned
-from ...corpus.gold.coreference import Labelled, gold_chains, litbank_files, running_text
+from ...corpus.gold.coreference import Labelled, gold_chains, running_text
+from ...corpus.gold.files import CONLL, find_litbank
 from ...corpus.gold.pronouns import read_pronouns
 from ...formats.conll_coref import read_conll_coref
 from ...formats.litbank_events import read_litbank_events
@@ -56,7 +57,7 @@ def litbank(nlp: Language, gold: Path, answers: Path, split: str) -> Iterator[La
     """Coreference, the events that really happen, and the speakers of quotations."""
     rows = read_jsonl(answers / "litbank_quotations" / "all.jsonl.xz")
     quoted = {row["id"]: row for _, row in rows}
-    for file in litbank_files(gold / "litbank" / "coref", split):
+    for file in find_litbank(gold / "litbank" / "coref", CONLL, split):
         [document] = read_conll_coref(file)
         _, offsets, words = text = running_text(file, document)
         [aligned] = parse_aligned(nlp, [text])

@@ -35,7 +35,9 @@ class Probes(nn.Module):
             for task, (spans, classes) in batch.classes.items():
                 names[task].update(classes)
                 arity[task] = spans.shape[1]
-        self._rows = {t: {name: n for n, name in enumerate(sorted(names[t]))} for t in sorted(names)}
+        self._rows = {
+            t: {name: n for n, name in enumerate(sorted(names[t]))} for t in sorted(names)
+        }
         self.classifiers = nn.ModuleDict(
             {t: nn.Linear(arity[t] * encoder.width, len(rows)) for t, rows in self._rows.items()}
         )
@@ -92,4 +94,6 @@ class _Linker(nn.Module):
 
 
 def _sentences(vectors: Tensor, batch: Batch) -> Tensor:
-    return torch.stack([part.mean(0) for part in vectors.split([len(w) + 2 for w in batch.windows])])
+    return torch.stack(
+        [part.mean(0) for part in vectors.split([len(w) + 2 for w in batch.windows])]
+    )

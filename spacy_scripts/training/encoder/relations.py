@@ -10,7 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...corpus.gold.answers import Row, read_set
-from ...corpus.gold.coreference import find_conll, read_labelled
+from ...corpus.gold.coreference import read_labelled
+from ...corpus.gold.files import CONLL, find_gold
 from ...formats.pdtb import read_pdtb
 from ...formats.relations import Characters, LabelledText
 from .batches import Labels, Links, Span
@@ -26,13 +27,11 @@ _CAUSE_FIRST = {"xEffect": True, "xWant": True, "oEffect": True, "xIntent": Fals
 def gum(nlp: Language, gold: Path, split: str) -> Iterator[Labels]:
     """OntoGUM's coreference and GDTB's relations, which label the same texts."""
     folder = gold / "gum" / split
-    files = find_conll([folder / "coref" / "conll"])
+    files = find_gold([folder / "coref" / "conll"], CONLL)
     for file, document in zip(files, read_labelled(nlp, files, partial=False), strict=True):
         labels = coreference_labels(document)
-        for pipe in (folder / "gdtb" / "pdtb" / "gold").glob(f"{file.stem}.*"):
-            for relations in read_pdtb(pipe):
-                if relations.text == labels.text:
-                    _add_relations(labels, document.doc, relations)
+        [relations] = read_pdtb(folder / "gdtb" / "pdtb" / "gold" / file.stem)
+        _add_relations(labels, document.doc, relations)
         yield labels
 
 
@@ -64,7 +63,9 @@ def causes(nlp: Language, answers: Path, name: str, split: str) -> Iterator[Labe
             for part, spans in parts.items():
                 covered[part].update(word for span in spans for word in _words(doc.text, span))
             if parts["cause"] and parts["effect"]:
-                pairs.append((_head(doc, parts["cause"]), _head(doc, parts["effect"]), parts["cue"]))
+                pairs.append(
+                    (_head(doc, parts["cause"]), _head(doc, parts["effect"]), parts["cue"])
+                )
         for part, inside in covered.items():
             labels.classes[part] = [((word,), str(word in inside)) for word in words]
         labels.links = {
@@ -137,7 +138,9 @@ def _cause_and_effect(row: Row) -> tuple[str, str] | None:
 
 
 def _spans(spans: Row | Iterable[Row]) -> list[Span]:
-    return [(span["start"], span["end"]) for span in ([spans] if isinstance(spans, dict) else spans)]
+    return [
+        (span["start"], span["end"]) for span in ([spans] if isinstance(spans, dict) else spans)
+    ]
 
 
 def _words(text: str, span: Sequence[int] = ()) -> list[Span]:

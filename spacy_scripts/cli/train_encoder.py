@@ -1,0 +1,33 @@
+"""`spacy-scripts train-encoder`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import DEFAULT_HOST, Gpu, Host, OutputFolder, torch_device
+
+
+def train_encoder(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A config such as configs/encoder.cfg.")],
+    output: OutputFolder,
+    model: Host = DEFAULT_HOST,
+    gpu_id: Gpu = -1,
+) -> None:
+    """Tune the shared encoder. Override settings as in --paths.gold FOLDER."""
+    from spacy.cli._util import parse_config_overrides
+    from spacy.util import load_config
+    from transformers import AutoModel, AutoTokenizer
+
+    from ..models.encoder.pretrained import from_transformers
+    from ..pipeline.assemble import load_on_device
+    from ..training.encoder.tune import tune_encoder
+
+    settings = load_config(config, parse_config_overrides(context.args), interpolate=True)
+    name = settings["model"]["name"]
+    encoder = from_transformers(
+        AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    )
+    nlp = load_on_device(model, gpu_id, exclude=["ner"])
+    print(f"Wrote {tune_encoder(encoder, settings, nlp, output, torch_device(gpu_id))}")

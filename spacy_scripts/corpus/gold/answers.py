@@ -11,9 +11,7 @@ from ...formats.text import read_jsonl
 Row = dict[str, Any]
 
 SPLITS = ("train", "dev", "test")
-_HELD_OUT_TOPICS = dict.fromkeys(["7", "19", "30"], "dev") | dict.fromkeys(
-    ["1", "14", "22", "33"], "test"
-)
+_HELD_OUT_TOPICS = dict.fromkeys([7, 19, 30], "dev") | dict.fromkeys([1, 14, 22, 33], "test")
 
 
 def _by_work(work: object, dev: int, test: int) -> str:

@@ -44,7 +44,7 @@ def tune_encoder(
         batch
         for name in epochs
         if name not in _WITHOUT_DEV
-        for batch in next(shuffled(read(name, "dev"), _DEV_BATCHES, random.Random(0)))
+        for batch in next(shuffled(read(name, "dev"), _DEV_BATCHES, random.Random(0)), [])
     ]
     train = {name: read(name, "train") for name in epochs}
     everything = (batch for batches in train.values() for batch in batches)

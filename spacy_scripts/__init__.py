@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .analysis.tables.event_tables import EventTables
-    from .annotations.discourse import Cause, DiscourseRelation
+    from .annotations.causes import Cause
+    from .annotations.discourse import DiscourseRelation
     from .annotations.entities import EntityChain
     from .annotations.event_relations import EventRelation
     from .annotations.events import Argument, Event, EventChain
@@ -42,7 +43,8 @@ __all__ = [
 # Names load on first use: spaCy imports this package for every pipeline on the machine.
 _MODULES = {
     "analysis.tables.event_tables": ("EventTables",),
-    "annotations.discourse": ("Cause", "DiscourseRelation"),
+    "annotations.causes": ("Cause",),
+    "annotations.discourse": ("DiscourseRelation",),
     "annotations.entities": ("EntityChain",),
     "annotations.event_relations": ("EventRelation",),
     "annotations.events": ("Argument", "Event", "EventChain"),

@@ -1,7 +1,5 @@
 """Views of the discourse layers."""
 
-from dataclasses import dataclass
-
 from spacy.tokens import Doc, Span, Token
 
 from .records import DiscourseRecord, Ranges
@@ -73,25 +71,10 @@ class DiscourseRelation:
         return f"DiscourseRelation({self.sense}, {self.arg1.text!r}, {self.arg2.text!r})"
 
 
-@dataclass(frozen=True)
-class Cause:
-    """A stated cause, its effect, and the words that link them."""
-
-    cause: Span
-    effect: Span
-    cue: Span
-
-
 def get_discourse_relations(doc: Doc) -> list[DiscourseRelation]:
     """`doc._.discourse_relations`: the explicit ones, then any implicit ones."""
     stored = Stored(doc, Layer.EXPLICIT)
     return [DiscourseRelation(stored, record, kind) for kind, record in records_by_kind(doc)]
-
-
-def get_causes(doc: Doc) -> list[Cause]:
-    """`doc._.causes`"""
-    _, causes = Stored(doc, Layer.EXPLICIT).data
-    return [Cause(*(doc[start:end] for start, end in row)) for row in causes]
 
 
 def records_by_kind(doc: Doc) -> list[tuple[str, DiscourseRecord]]:
@@ -110,4 +93,5 @@ def implicit_records(doc: Doc) -> list[DiscourseRecord]:
     """The implicit relations as records; none if the Doc lacks that layer."""
     if Layer.IMPLICIT.key not in doc.user_data:
         return []
-    return [DiscourseRecord(*row) for row in Stored(doc, Layer.IMPLICIT).data]
+    width = len(DiscourseRecord._fields)
+    return [DiscourseRecord(*row[:width]) for row in Stored(doc, Layer.IMPLICIT).data]

@@ -5,7 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from .discourse import DiscourseRelation, get_causes, get_discourse_relations
+from .causes import Cause, get_causes, get_denied_causes
+from .discourse import DiscourseRelation, get_discourse_relations
 from .entities import get_entity_chains
 from .event_relations import get_event_relations
 from .events import Event, get_event_chains, get_events
@@ -17,8 +18,8 @@ SCHEMA_VERSION = 1
 def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
     """Every annotation, with character offsets into `doc.text`.
 
-    The Doc needs events. `discourse_relations` and `causes` are `None` if no component
-    has looked for them.
+    The Doc needs events. `discourse_relations`, `causes` and `denied_causes` are `None`
+    if no component has looked for them.
     """
     events = get_events(doc)
     has_discourse = Layer.EXPLICIT.key in doc.user_data
@@ -51,11 +52,8 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
         "discourse_relations": (
             [_discourse(found) for found in get_discourse_relations(doc)] if has_discourse else None
         ),
-        "causes": (
-            [{part: _span(span) for part, span in vars(c).items()} for c in get_causes(doc)]
-            if has_discourse
-            else None
-        ),
+        "causes": list(map(_cause, get_causes(doc))) if has_discourse else None,
+        "denied_causes": list(map(_cause, get_denied_causes(doc))) if has_discourse else None,
     }
 
 
@@ -92,6 +90,17 @@ def _discourse(relation: DiscourseRelation) -> dict[str, Any]:
         "connective": _pieces(relation.connective),
         "arg1": _pieces(relation.arg1_tokens),
         "arg2": _pieces(relation.arg2_tokens),
+    }
+
+
+def _cause(found: Cause) -> dict[str, Any]:
+    return {
+        "cause": _span(found.cause),
+        "effect": _span(found.effect),
+        "cue": _span(found.cue),
+        "status": found.status,
+        "source": _span(found.source),
+        "score": found.score,
     }
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import PipelineError
-from .discourse import get_causes, get_discourse_relations
+from .causes import get_causes, get_denied_causes
+from .discourse import get_discourse_relations
 from .entities import get_entity_chains
 from .event_relations import get_event_relations
 from .events import get_event_chains, get_event_vectors, get_events, get_span_events
@@ -18,6 +19,7 @@ _EXTENSIONS: tuple[tuple[type[Doc] | type[Span], str, Callable[[Any], Any]], ...
     (Doc, "event_chains", get_event_chains),
     (Doc, "discourse_relations", get_discourse_relations),
     (Doc, "causes", get_causes),
+    (Doc, "denied_causes", get_denied_causes),
     (Doc, "event_relations", get_event_relations),
     (Doc, "event_vectors", get_event_vectors),
 )

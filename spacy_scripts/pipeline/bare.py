@@ -14,6 +14,7 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, IS_SPACE, LEMMA, MORPH, NORM, ORTH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 
+from ..annotations.causes import CauseRecord
 from ..annotations.records import ArgumentRecord, DiscourseRecord, EventRecord, Phrase
 from ..annotations.store import Layer, Stored, has_layer, write_layer
 from .layout import read_layout
@@ -122,7 +123,16 @@ class BareCopy:
         relations, causes = data
         return (
             [self._relation(DiscourseRecord(*row)) for row in relations],
-            [[self._range(*part) for part in cause] for cause in causes],
+            [self._cause(CauseRecord(*row)) for row in causes],
+        )
+
+    def _cause(self, found: CauseRecord) -> CauseRecord:
+        start, end = found.cue
+        return found._replace(
+            cause=self._range(*found.cause),
+            effect=self._range(*found.effect),
+            cue=self._range(start, end) if start < end else (self._kept[start],) * 2,
+            source=found.source and self._range(*found.source),
         )
 
     def _event(self, event: EventRecord) -> EventRecord:

@@ -8,12 +8,13 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.records import CauseRecord, DiscourseRecord
+from ..annotations.causes import CauseRecord
+from ..annotations.records import DiscourseRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
 from ..data import BUNDLED, DATA
 from ..errors import PipelineError
-from ..linguistics.discourse.causes import find_causes
+from ..linguistics.causes import find_causes
 from ..linguistics.discourse.choices import Chooser
 from ..linguistics.discourse.lexicon import Connective, Lexicon, make_connective
 from ..linguistics.discourse.relations import find_relations
@@ -27,7 +28,7 @@ _WEIGHTS_FILE = "connectives.safetensors"
     "discourse_annotator",
     default_config={"threshold": 0.0, "contextual": True, "connectives": [], "weights": BUNDLED},
     requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
-    assigns=["doc._.discourse_relations", "doc._.causes"],
+    assigns=["doc._.discourse_relations", "doc._.causes", "doc._.denied_causes"],
 )
 def make_discourse_annotator(
     nlp: Language,

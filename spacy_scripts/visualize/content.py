@@ -8,7 +8,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.discourse import DiscourseRelation, get_causes, get_discourse_relations
+from ..annotations.causes import get_causes
+from ..annotations.discourse import DiscourseRelation, get_discourse_relations
 from ..annotations.entities import EntityChain, get_entity_chains, span_text
 from ..annotations.events import (
     PERSONAL_PRONOUNS,

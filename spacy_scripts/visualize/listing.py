@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from ..annotations.discourse import get_causes
+from ..annotations.causes import get_causes
 from ..annotations.entities import span_text
 from ..annotations.event_relations import EventRelation, discourse_links
 from ..annotations.events import Event, get_event_chains, get_events

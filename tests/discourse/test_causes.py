@@ -50,6 +50,54 @@ UNSTATED = [
     "He led her to the door.",
 ]
 
+# The text, then: status | source | cause | effect.
+JUDGED = {
+    "Officials have ruled out foul play as being the cause of the crash.":
+        "denied | Officials | foul play | the crash",
+    "The delay was not due to fog.": "denied | None | fog | The delay",
+    "The firm denied that the leak caused the illness.":
+        "denied | The firm | the leak | the illness",
+    "There is no evidence that the leak caused the illness.":
+        "denied | None | the leak | the illness",
+    "The ferry sank at dawn. The police have ruled out sabotage.":
+        "denied | The police | sabotage | The ferry sank at dawn",
+    "The cause of the crash is suspected to be bad weather.":
+        "suspected | None | bad weather | the crash",
+    "Police have not ruled out arson as the cause of the fire.":
+        "suspected | Police | arson | the fire",
+    "Investigators believe that a gas leak caused the blast.":
+        "suspected | Investigators | a gas leak | the blast",
+    "The fire may have been caused by a heater.": "suspected | None | a heater | The fire",
+    "The mill closed, possibly because of debts.": "suspected | None | debts | The mill closed",
+    "The bus overturned. Police believe that the brakes may have failed.":
+        "suspected | Police | the brakes may have failed | The bus overturned",
+    "The truck crashed. The sheriff said that speed was a factor.":
+        "stated | The sheriff | speed | The truck crashed",
+    "According to the mayor, the storm caused the outage.":
+        "stated | the mayor | the storm | the outage",
+    "Police blamed the crash on ice.": "stated | Police | ice | the crash",
+    "She did not want to go because she was ill.":
+        "stated | None | she was ill | She did not want to go",
+    "Strong demand drove the rise in prices. He drove the tractor.":
+        "stated | None | Strong demand | the rise in prices",
+    "The new tax spurred a wave of closures. The rider spurred his horse.":
+        "stated | None | The new tax | a wave of closures",
+    "Cheap credit fuelled a boom in housing. The crew fuelled the jet.":
+        "stated | None | Cheap credit | a boom in housing",
+}  # fmt: skip
+
+UNJUDGED = [
+    "The drone came down without causing damage.",
+    "It is unknown whether the crash was the result of an attack.",
+    "It is not clear that the leak caused the illness.",
+    "Experts are investigating what caused the fire.",
+    "If the rain caused the delay, we will be told.",
+    "They tried to cause a riot.",
+    "The storm caused no damage.",
+    "The bus overturned. Police believe that forty people were on board.",
+    "The board has ruled out a merger.",
+]
+
 
 def causes(doc):
     return [f"{found.cause} | {found.cue} | {found.effect}" for found in doc._.causes]
@@ -63,6 +111,21 @@ def test_stated_causes(read, text):
 @pytest.mark.parametrize("text", UNSTATED)
 def test_denials_questions_and_other_uses_state_no_cause(read, text):
     assert causes(read(text)) == []
+
+
+@pytest.mark.parametrize("text", JUDGED)
+def test_status_and_source(read, text):
+    doc = read(text)
+    (found,) = [*doc._.causes, *doc._.denied_causes]
+    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == JUDGED[text]
+    assert (found in doc._.denied_causes) == (found.status == "denied")
+    assert 0 < found.score <= 1
+
+
+@pytest.mark.parametrize("text", UNJUDGED)
+def test_what_is_open_supposed_or_intended_is_neither_cause_nor_denied(read, text):
+    doc = read(text)
+    assert doc._.causes == doc._.denied_causes == []
 
 
 def test_a_participle_takes_the_clause_before_as_its_cause(annotator):

@@ -1,26 +1,13 @@
-"""Causes that a preposition, a verb or a noun states: "because of", "led to" and so on."""
+"""Rules for the causes that a preposition or a verb states: "because of", "led to"."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ..discourse.clauses import REACH, Clauses
+from ..discourse.lexicon import read_words
 from ..parse import Parse
-from .clauses import REACH, Clauses
-from .lexicon import read_words
-
-
-class Statement(NamedTuple):
-    """The heads of a cause and of its effect, and the cue's tokens `start:end`.
-
-    An effect may be several dependents: "forced [him] [to leave]". `predicate` is the
-    word whose negation would deny the cause, if there is one.
-    """
-
-    cause: int
-    effect: list[int]
-    start: int
-    end: int
-    predicate: int | None = None
-
+from .mishaps import MISHAPS, last_mishap
+from .nouns import NOUN_CUES, nominal_statement
+from .statements import Statement, find_preposition, has_to, subject_of
 
 _PREPOSITIONS = {
     "because": ["because of"],
@@ -36,15 +23,25 @@ _PREPOSITIONS = {
 _TRANSITIVE = frozenset(
     "cause trigger spark prompt provoke induce precipitate engender occasion".split()
 )
-_COMPELLING = frozenset({"force", "compel", "oblige", "lead"})
+# These are causal only where their object is a happening: "drove the rise", not "the tractor".
+_FIGURATIVE = frozenset(
+    "breed bring create drive fuel generate ignite inspire produce spawn spur start stir stoke "
+    "unleash".split()
+)
+_HAPPENINGS = MISHAPS | frozenset(
+    """alarm anger backlash boom change chaos concern controversy crisis damage debate decline
+    demand drop fall fear gain growth hardship increase jump loss outcry outrage panic problem
+    protest rally recovery resentment rise rush shortage slump spike surge unrest violence
+    wave""".split()
+)
+_ENDINGS = ("tion", "sion", "ness")
+_COMPELLING = frozenset({"force", "compel", "oblige", "lead", "drive", "spur"})
 _PHRASAL = {"bring": "about", "set": "off", "touch": "off"}
 _LEADING = {"lead": "to", "result": "in", "contribute": "to", "give": "to"}
 _FOLLOWING = frozenset({"result", "stem", "arise"})
 _ASCRIBING = {"blame": "on", "attribute": "to", "ascribe": "to"}
-_CAUSE_NOUNS = {"cause": "of", "reason": "for"}
-_EFFECT_NOUNS = {"result": "of", "consequence": "of"}
 _LEMMAS = frozenset({"die"}).union(
-    _TRANSITIVE, _COMPELLING, _PHRASAL, _LEADING, _FOLLOWING, _ASCRIBING
+    _TRANSITIVE, _FIGURATIVE, _COMPELLING, _PHRASAL, _LEADING, _FOLLOWING, _ASCRIBING
 )
 
 _PLACES = frozenset(
@@ -54,19 +51,17 @@ _PLACES = frozenset(
 )
 _DIRECTIONS = frozenset({"up", "down", "back", "out", "off"})
 _PERSONS = frozenset("i me you he him she her we us they them who".split())
-_SHARES_SUBJECT = frozenset({"conj", "xcomp", "acomp", "pcomp", "prep"})
-_UNKNOWN = frozenset({"mystery", "matter", "subject", "what"})
 
 
-def statements(clauses: Clauses) -> Iterator[Statement]:
+def rule_statements(clauses: Clauses) -> Iterator[Statement]:
     """Each cue with its cause and effect, whether or not the text denies it."""
     parse = clauses.parse
     for i, (word, lemma) in enumerate(zip(parse.lower, parse.lemmas, strict=True)):
-        if word in _PREPOSITIONS or lemma in _LEMMAS:
+        if word in _PREPOSITIONS or lemma in _LEMMAS or lemma in NOUN_CUES:
             if parse.pos[i] == "VERB" and lemma in _LEMMAS:
                 found = _verbal(clauses, i)
             else:
-                found = _prepositional(clauses, i) or _nominal(parse, i)
+                found = _prepositional(clauses, i) or nominal_statement(parse, i)
             if found:
                 yield found
 
@@ -96,7 +91,7 @@ def _prepositional(clauses: Clauses, key: int) -> Statement | None:
         head < start and all(parse.pos[i] in ("ADV", "PART") for i in range(head + 1, start))
     )
     if parse.lemmas[head] == "be" and is_complement:
-        return _statement(cause, _subject(parse, head), start, end)
+        return _statement(cause, subject_of(parse, head), start, end, head)
     return Statement(cause, [_predication(clauses, head)], start, end)
 
 
@@ -107,7 +102,7 @@ def _verbal(clauses: Clauses, verb: int) -> Statement | None:
         return _ascription(parse, verb)
     if lemma == "die":
         return _through(parse, verb, ("of", "from"), verb)
-    if lemma in _FOLLOWING and (found := _through(parse, verb, ("from",), _subject(parse, verb))):
+    if lemma in _FOLLOWING and (found := _through(parse, verb, ("from",), subject_of(parse, verb))):
         return found
     return _causative(parse, verb) or _leading(parse, verb)
 
@@ -115,18 +110,15 @@ def _verbal(clauses: Clauses, verb: int) -> Statement | None:
 def _causative(parse: Parse, verb: int) -> Statement | None:
     """As in "caused floods", "forced him to leave" and "was brought about by greed"."""
     lemma, end = parse.lemmas[verb], verb + 1
-    if lemma in _PHRASAL:
-        if "".join(parse.lower[end : end + 1]) != _PHRASAL[lemma]:
-            return None
+    if "".join(parse.lower[end : end + 1]) == _PHRASAL.get(lemma):
         end += 1
-    elif lemma not in _TRANSITIVE and lemma not in _COMPELLING:
-        return None
     parts = [i for i in parse.children[verb] if i >= end][:REACH]
-    infinitives = [i for i in parts if parse.deps[i] in ("ccomp", "xcomp") and _has_to(parse, i)]
-    if lemma in _COMPELLING and not infinitives:
+    infinitives = [i for i in parts if parse.deps[i] in ("ccomp", "xcomp") and has_to(parse, i)]
+    is_plain = lemma in _TRANSITIVE or end > verb + 1 or (lemma in _COMPELLING and infinitives)
+    if not is_plain and not (lemma in _FIGURATIVE and _yields_happening(parse, verb)):
         return None
-    if agent := _preposition(parse, verb, ("by",), "agent"):
-        effect = infinitives[0] if infinitives else _subject(parse, verb)
+    if agent := find_preposition(parse, verb, ("by",), "agent"):
+        effect = infinitives[0] if infinitives else subject_of(parse, verb)
         end = agent[0] + 1 if agent[0] == end else end
         return _statement(agent[1], effect, verb, end, verb)
     objects = [i for i in parts if parse.deps[i] in ("dative", "dobj", "ccomp")]
@@ -138,12 +130,23 @@ def _causative(parse: Parse, verb: int) -> Statement | None:
         if infinitives
         else [parse.child(i, "nsubj") or i for i in objects]
     )
-    cause = _subject(parse, verb)
+    cause = subject_of(parse, verb)
     if cause is None or parse.child(verb, "auxpass") is not None:
         return None
     if not infinitives and parse.lower[effects[-1]] in _PERSONS:
         return None
     return Statement(cause, effects, verb, end, verb)
+
+
+def _yields_happening(parse: Parse, verb: int) -> bool:
+    """Whether a thing, and no person, is said to bring about a happening."""
+    effect, cause = parse.child(verb, "dobj"), subject_of(parse, verb)
+    if agent := find_preposition(parse, verb, ("by",), "agent"):
+        effect, cause = cause, agent[1]
+    if effect is None or cause is None or parse.lower[cause] in _PERSONS:
+        return False
+    lemma = parse.lemmas[effect]
+    return lemma in _HAPPENINGS or (lemma.endswith(_ENDINGS) and parse.pos[cause] != "PROPN")
 
 
 def _leading(parse: Parse, verb: int) -> Statement | None:
@@ -153,10 +156,12 @@ def _leading(parse: Parse, verb: int) -> Statement | None:
         return None
     word = (_LEADING[lemma],)
     if lemma == "give" and object_ is not None and parse.lower[object_] == "rise":
-        target = _preposition(parse, verb, word) or _preposition(parse, object_, word)
+        target = find_preposition(parse, verb, word) or find_preposition(parse, object_, word)
     else:
-        target = _preposition(parse, verb, word) if lemma != "give" and object_ is None else None
-    cause = _subject(parse, verb)
+        target = (
+            find_preposition(parse, verb, word) if lemma != "give" and object_ is None else None
+        )
+    cause = subject_of(parse, verb)
     if target is None or cause is None:
         return None
     preposition, effect = target
@@ -172,44 +177,31 @@ def _ascription(parse: Parse, verb: int) -> Statement | None:
     """As in "blamed the crash on ice", "blamed ice for the crash" and their passives."""
     object_ = parse.child(verb, "dobj")
     theme = object_
-    if object_ is None and (parse.tags[verb] == "VBN" or _has_to(parse, verb)):
-        theme = _subject(parse, verb)
+    if object_ is None and (parse.tags[verb] == "VBN" or has_to(parse, verb)):
+        theme = subject_of(parse, verb)
     if theme is None:
         return None
     word = (_ASCRIBING[parse.lemmas[verb]],)
     # The parser often hangs the preposition on the object.
     for head in (verb, *([] if object_ is None else [object_])):
-        if found := _preposition(parse, head, word):
+        if found := find_preposition(parse, head, word):
             cause, effect = found[1], theme
-        elif parse.lemmas[verb] == "blame" and (found := _preposition(parse, head, ("for",))):
+        elif parse.lemmas[verb] == "blame" and (found := find_preposition(parse, head, ("for",))):
             cause, effect = theme, found[1]
         else:
             continue
         end = _cue_end(verb, found[0]) if object_ is None else verb + 1
         return Statement(cause, [effect], verb, end, verb)
-    return None
-
-
-def _nominal(parse: Parse, noun: int) -> Statement | None:
-    """As in "ice was the cause of the crash" and "the result of the vote was a strike"."""
-    lemma, copula = parse.lemmas[noun], parse.heads[noun]
-    word = _CAUSE_NOUNS.get(lemma) or _EFFECT_NOUNS.get(lemma)
-    if word is None or parse.lemmas[copula] != "be" or parse.deps[noun] not in ("attr", "nsubj"):
+    if parse.lemmas[verb] != "blame" or parse.lower[theme] in _PERSONS:
         return None
-    found = _preposition(parse, noun, (word,))
-    is_subject = parse.deps[noun] == "nsubj"
-    other = parse.child(copula, "attr", "ccomp") if is_subject else _subject(parse, copula)
-    if found is None or other is None or parse.lemmas[other] in _UNKNOWN:
-        return None
-    cause, effect = (other, found[1]) if lemma in _CAUSE_NOUNS else (found[1], other)
-    return Statement(cause, [effect], noun, found[0] + 1, noun)
+    return _statement(theme, last_mishap(parse, min(theme, verb), REACH), verb, verb + 1, verb)
 
 
 def _through(
     parse: Parse, verb: int, words: tuple[str, ...], effect: int | None
 ) -> Statement | None:
     """The cause is the object of a preposition: "stemmed from greed", "died of thirst"."""
-    if (found := _preposition(parse, verb, words)) is None:
+    if (found := find_preposition(parse, verb, words)) is None:
         return None
     preposition, cause = found
     if effect == verb:
@@ -223,44 +215,11 @@ def _statement(
     return None if effect is None else Statement(cause, [effect], start, end, predicate)
 
 
-def _subject(parse: Parse, verb: int) -> int | None:
-    """The verb's own or understood subject. For ", causing floods" it is the clause before."""
-    for _ in range(REACH):
-        dep, head = parse.deps[verb], parse.heads[verb]
-        subject = parse.child(verb, "nsubj", "nsubjpass", "csubj")
-        if subject is not None:
-            is_relative = parse.tags[subject] in ("WDT", "WP") and head < subject
-            return head if is_relative and dep in ("relcl", "advcl") else subject
-        is_participle = parse.tags[verb] in ("VBG", "VBN") and not _has_to(parse, verb)
-        if dep == "acl" or (is_participle and dep in ("advcl", "xcomp")):
-            return head
-        if dep not in _SHARES_SUBJECT or (dep == "xcomp" and parse.child(head, "dobj")):
-            return None
-        verb = head
-    return None
-
-
 def _predication(clauses: Clauses, head: int) -> int:
     """The clause that an adjective or adverb is part of; any other word stands for itself."""
     parse = clauses.parse
     is_part = parse.deps[head] in ("acomp", "advmod", "oprd", "attr")
     return parse.heads[head] if is_part and not clauses.is_head[head] else head
-
-
-def _preposition(
-    parse: Parse, head: int, words: tuple[str, ...], dep: str | None = None
-) -> tuple[int, int] | None:
-    """One of these prepositions under `head`, and the head of its object."""
-    for child in parse.children[head]:
-        if child > head and parse.lower[child] in words and dep in (None, parse.deps[child]):
-            object_ = parse.child(child, "pobj", "pcomp")
-            if object_ is not None:
-                return child, object_
-    return None
-
-
-def _has_to(parse: Parse, verb: int) -> bool:
-    return any(parse.tags[child] == "TO" for child in parse.children[verb][:REACH])
 
 
 def _cue_end(verb: int, preposition: int) -> int:

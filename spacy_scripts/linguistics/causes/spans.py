@@ -1,0 +1,59 @@
+"""The spans of a cause and its effect, given their heads."""
+
+from ..discourse.clauses import Clauses
+from ..discourse.extents import Extent, own_clause, subtree, trim
+from ..parse import Parse
+from .statements import Statement
+
+_ASIDES = frozenset("which who where when with including according".split())
+_LONGEST_PHRASE = 60
+
+
+def statement_spans(clauses: Clauses, statement: Statement) -> tuple[Extent, Extent] | None:
+    """The cause's and the effect's, unless they cannot be kept apart and clear of the cue."""
+    cue = statement.start, statement.end
+    cause = phrase(clauses, statement.cause, cue)
+    parts = [phrase(clauses, head, cue, cause) for head in statement.effect]
+    effect = parts[0][0], parts[-1][1]
+    if cause[0] < effect[1] and effect[0] < cause[1]:
+        heads = statement.effect[0], statement.effect[-1] + 1
+        cause = phrase(clauses, statement.cause, cue, heads)
+        parts = [phrase(clauses, head, cue, cause) for head in statement.effect]
+        effect = parts[0][0], parts[-1][1]
+    in_order = sorted([cause, effect, cue])
+    apart = in_order[0][1] <= in_order[1][0] and in_order[1][1] <= in_order[2][0]
+    return (cause, effect) if apart else None
+
+
+def phrase(clauses: Clauses, head: int, *others: Extent) -> Extent:
+    """The words under `head`, up to an aside or any of the `others`."""
+    parse = clauses.parse
+    is_clause = clauses.is_head[head]
+    start, end = own_clause(clauses, head, head) if is_clause else subtree(clauses, head)
+    for other_start, other_end in others:
+        if other_end <= head:
+            start = max(start, other_end)
+        elif other_start > head:
+            end = min(end, other_start)
+    for i in range(head + 1, min(end - 1, head + _LONGEST_PHRASE)):
+        if _opens_aside(parse, i):
+            end = i
+            break
+    while start < head and parse.deps[start] == "mark":
+        start += 1
+    while end - 1 > head and _leads_to_cue(parse, end - 1):
+        end -= 1
+    return trim(parse, start, end, head)
+
+
+def _opens_aside(parse: Parse, i: int) -> bool:
+    """As in ", which lasted", ", killing two" and "not because of the pay"."""
+    word, following = parse.lower[i : i + 2]
+    if word == ",":
+        return following in _ASIDES or parse.tags[i + 1] == "VBG"
+    return word == ";" or (word, following) == ("not", "because")
+
+
+def _leads_to_cue(parse: Parse, i: int) -> bool:
+    """Whether the word belongs with what follows: "a storm [that has] caused"."""
+    return parse.heads[i] > i or parse.deps[i] == "prep" or parse.pos[i] == "PUNCT"

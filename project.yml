@@ -15,6 +15,8 @@ vars:
   output: training
   metrics: metrics
   gold: assets/gold
+  answers: assets/answers
+  commonsense: assets/commonsense
   weights: bundled
   baselines: all
   implicit_config: configs/implicit/default.cfg
@@ -117,6 +119,14 @@ commands:
         --copa "${vars.gold}/copa/copa-dev.xml"
         --hard-similarity "${vars.gold}/hard_similarity/hard_sim_dataset_test_final.txt"
         --model "${vars.host}" --gpu-id ${vars.gpu_id} --output "${vars.metrics}/scripts"
+
+  - name: train-encoder
+    help: Tune the shared encoder on every labelled set.
+    script:
+      - >-
+        python -m spacy_scripts train-encoder configs/encoder.cfg --output "${vars.output}/encoder"
+        --model "${vars.host}" --gpu-id ${vars.gpu_id} --paths.gold "${vars.gold}"
+        --paths.answers "${vars.answers}" --paths.commonsense "${vars.commonsense}"
 
   - name: train-coreference
     help: Train the built-in resolver on LitBank and OntoGUM. It needs en_core_web_lg.

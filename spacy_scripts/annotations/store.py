@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..errors import AnnotationError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Layer(Enum):

@@ -26,10 +26,13 @@ from . import (
     stages,
     train_connectives,
     train_coreference,
+    train_encoder,
     view,
 )
 
 USE, TRAIN, MEASURE = SECTIONS = ("Use", "Train", "Measure")
+# The settings of a command that takes config overrides, such as --system.seed 1.
+OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
 class Sections(TyperGroup):
@@ -76,8 +79,9 @@ add(USE, conll2016.conll2016)
 
 add(TRAIN, stages.parse)
 add(TRAIN, stages.extract)
-add(TRAIN, stages.train, {"allow_extra_args": True, "ignore_unknown_options": True})
+add(TRAIN, stages.train, OVERRIDES)
 add(TRAIN, stages.export_weights)
+add(TRAIN, train_encoder.train_encoder, OVERRIDES)
 add(TRAIN, train_coreference.train_coreference, renamed("vectors", "word-vectors"))
 add(TRAIN, train_connectives.train_connectives)
 add(TRAIN, implicit.train_implicit)

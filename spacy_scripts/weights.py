@@ -12,7 +12,7 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from .errors import InputError
@@ -81,7 +81,16 @@ def read_weights(path: Path, file_name: str) -> tuple[bytes, str]:
     try:
         return path.read_bytes(), str(path)
     except OSError as error:
-        raise InputError(f"{path}: the weights cannot be read ({error.strerror}).") from error
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def is_weights_file(path: Path) -> bool:
+    """Whether the file is laid out as ours are, or as those of an earlier release were."""
+    try:
+        with safe_open(path, "pt") as file:
+            return not {_DESCRIPTION, "header", "version"}.isdisjoint(file.keys())
+    except (SafetensorError, OSError):
+        return False
 
 
 def load_state(module: torch.nn.Module, tensors: Mapping[str, Tensor], origin: str) -> None:

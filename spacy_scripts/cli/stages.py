@@ -99,10 +99,10 @@ def extract(
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy config, such as configs/default.cfg.")],
-    stories: Annotated[
-        Path, typer.Argument(parser=locate, metavar="STORIES", help="The output of `extract`.")
-    ],
     output: OutputFolder,
+    stories: Annotated[
+        str | None, typer.Argument(help="For a script model, the output of `extract`.")
+    ] = None,
     epochs: Annotated[
         float | None, typer.Option(min=0, help="The most passes over the corpus.")
     ] = None,
@@ -110,7 +110,7 @@ def train(
     gpu_id: Gpu = -1,
     code: Code = None,
 ) -> None:
-    """Train a config on extracted events, alone or under torchrun. A rerun resumes.
+    """Train any learned part from its config, alone or under torchrun. A rerun resumes.
 
     Options like --system.seed 1 override the config.
     """
@@ -118,11 +118,14 @@ def train(
 
     from ..training.train import train_pipeline
 
-    for name in (argument.partition("=")[0] for argument in context.args):
+    arguments = context.args
+    if stories and stories.startswith("--"):  # there are none, and this is the first override
+        stories, arguments = None, [stories, *arguments]
+    for name in (argument.partition("=")[0] for argument in arguments):
         if name.startswith("--") and "." not in name:
             context.fail(f"No such option: {name}. An override has a dot, as in --system.seed 1.")
     import_code(code)
-    overrides = parse_config_overrides(context.args)
+    overrides = parse_config_overrides(arguments)
     train_pipeline(
         config,
         stories,
@@ -139,13 +142,12 @@ def export_weights(
     output: OutputFolder,
     code: Code = None,
 ) -> None:
-    """Save a script model alone, in float16, as the bundled one is."""
-    from ..atomic import write_atomic
-    from ..models.checkpoint import FILE_NAME, network_to_bytes, read_network
+    """Save trained heads or a script model alone, in float16, as the bundled ones are."""
+    from ..training import train
 
     import_code(code)
-    write_atomic(output / FILE_NAME, network_to_bytes(read_network(weights), half=True))
-    print(f"Wrote {output / FILE_NAME}")
+    for file in train.export_weights(weights, output):
+        print(f"Wrote {file}")
 
 
 def arrange_gold(

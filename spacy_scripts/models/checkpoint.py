@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from ..data import BUNDLED, DATA
+from ..data import BUNDLED, DATA, FAST
 from ..weights import halve, load_state, pack, read_weights, unpack
 from .archive import resolve_model
 from .network import ScriptNetwork
@@ -41,6 +41,6 @@ def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
 
 
 def read_network(weights: str | Path) -> ScriptNetwork:
-    """Load "bundled", a weights file, its folder, or a saved pipeline that has one."""
-    path = DATA / "scripts" if weights == BUNDLED else Path(weights)
+    """Load "bundled", "fast", a weights file, its folder, or a saved pipeline that has one."""
+    path = DATA / "scripts" if weights in (BUNDLED, FAST) else Path(weights)
     return network_from_bytes(*read_weights(path, FILE_NAME))

@@ -11,6 +11,7 @@ from torch import nn
 from ..annotations.labels import RELATIONS
 from ..errors import PipelineError
 from . import optimizers
+from .checkpoint import network_from_bytes, network_to_bytes
 from .context import AttentionContext
 from .encoders import ComposedEncoder, Encoder, GRUEncoder
 from .energies import Bilinear, TransE, TransR
@@ -21,7 +22,7 @@ from .overlap import WordOverlap
 from .samplers import CorruptSampler, InBatchSampler
 from .transformer import TransformerEncoder
 from .vocabulary import Vocabulary
-from .wrapper import wrap
+from .wrapper import wrap_network
 
 # Sizes come from the data, so the config gives builders and not finished modules.
 EncoderBuilder = Callable[[Vocabulary], Encoder]
@@ -39,7 +40,8 @@ def script_network(
     n_predicates: int,
 ) -> Model:
     """A Thinc model from events to vectors, around a `ScriptNetwork` of these parts."""
-    return wrap(partial(_build, encoder, energy, context, overlap, (n_words, n_predicates)))
+    build = partial(_build, encoder, energy, context, overlap, (n_words, n_predicates))
+    return wrap_network("script_network", {"build": build}, network_to_bytes, network_from_bytes)
 
 
 def _build(

@@ -8,15 +8,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import nn
 
-from .checkpoint import network_from_bytes, network_to_bytes
-from .network import ScriptNetwork
-
 NetworkModel = Model[Sequence[Any], Floats2d]
-
-
-def wrap(build: Callable[..., ScriptNetwork]) -> NetworkModel:
-    """A model from events to vectors."""
-    return wrap_network("script_network", {"build": build}, network_to_bytes, network_from_bytes)
 
 
 def wrap_network(

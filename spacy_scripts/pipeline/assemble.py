@@ -7,17 +7,25 @@ from spacy.language import Language
 from thinc.api import use_ops
 
 from ..annotations.store import Layer
+from ..data import PRESETS
+from ..errors import PipelineError
 from .host import load_host, use_gpu
 
 
-def add_pipes(nlp: Language) -> Language:
-    """Add each of our components that the pipeline lacks, in order, and return `nlp`."""
+def add_pipes(nlp: Language, preset: str = "default") -> Language:
+    """Add each of our components that the pipeline lacks, in order, and return `nlp`.
+
+    preset: "default" reads each Doc with the encoder. "fast" uses light models and rules.
+    """
+    if preset not in PRESETS:
+        raise PipelineError(f"There is no preset {preset!r}. Use one of: {', '.join(PRESETS)}.")
     present = {nlp.get_pipe_meta(name).factory: name for name in nlp.component_names}
-    factories = [layer.value for layer in Layer]
+    factories = [layer.value for layer in Layer if nlp.has_factory(layer.value)]
     for i, factory in enumerate(factories):
         if factory not in present:
             later = [present[other] for other in factories[i:] if other in present]
-            nlp.add_pipe(factory, before=later[0] if later else None)
+            config = {"weights": PRESETS[preset]}
+            nlp.add_pipe(factory, before=later[0] if later else None, config=config)
     return nlp
 
 
@@ -29,7 +37,9 @@ def load_on_device(name: str, gpu_id: int, exclude: Sequence[str] = ()) -> Langu
         return load_host(name, exclude)
 
 
-def load_pipeline(name: str, gpu_id: int = -1, implicit: str | None = None) -> Language:
+def load_pipeline(
+    name: str, gpu_id: int = -1, implicit: str | None = None, preset: str = "default"
+) -> Language:
     """A host or a trained pipeline with all our components, as the commands run it.
 
     `implicit` names other weights for the implicit relation classifier.
@@ -38,7 +48,7 @@ def load_pipeline(name: str, gpu_id: int = -1, implicit: str | None = None) -> L
     # Our own components read no named entities, which take a third of the host's time.
     if "ner" in nlp.pipe_names and "coreferee" not in nlp.pipe_names:
         nlp.disable_pipe("ner")
-    add_pipes(nlp)
+    add_pipes(nlp, preset)
     if implicit is not None:
         factory = Layer.IMPLICIT.value
         [own, *_] = (n for n in nlp.component_names if nlp.get_pipe_meta(n).factory == factory)

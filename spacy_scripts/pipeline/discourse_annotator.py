@@ -12,7 +12,7 @@ from ..annotations.causes import CauseRecord
 from ..annotations.records import DiscourseRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
-from ..data import BUNDLED, DATA
+from ..data import BUNDLED, DATA, FAST
 from ..errors import PipelineError
 from ..linguistics.causes import find_causes
 from ..linguistics.discourse.choices import Chooser
@@ -65,7 +65,7 @@ class DiscourseAnnotator(LayerPipe):
         connectives: Sequence[Mapping[str, Any]] = (),
         weights: str = BUNDLED,
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, weights=weights)
         if not 0 <= threshold <= 1:
             raise PipelineError(
                 f"`{self.name}`: threshold is a probability from 0 to 1, not {threshold}."
@@ -73,14 +73,13 @@ class DiscourseAnnotator(LayerPipe):
         self.threshold = threshold
         self.contextual = contextual
         self.lexicon = Lexicon(map(_read_entry, connectives))
-        self.weights = weights
         self._chooser: Chooser | None = None
 
     @property
     def chooser(self) -> Chooser:
         """The classifier. It is read on first use, as `from_disk` may yet supply it."""
         if self._chooser is None:
-            if self.weights == BUNDLED:
+            if self.weights in (BUNDLED, FAST):
                 return _bundled_chooser()
             self._chooser = Chooser.from_disk(Path(self.weights))
         return self._chooser

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ..annotations.records import EntityRecord
 from ..annotations.store import Layer
 from ..atomic import write_atomic
-from ..data import BUNDLED
+from ..data import BUNDLED, FAST
 from ..errors import PipelineError
 from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.naming import name_entities
@@ -46,19 +46,19 @@ class EntityChains(LayerPipe):
         weights: str = BUNDLED,
         spans_are_set: bool = False,
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, weights=weights)
         if source not in SOURCES:
             raise PipelineError(
                 f"`{self.name}` has no source {source!r}. Use one of: {', '.join(SOURCES)}."
             )
-        self.source, self.span_prefix, self.weights = source, span_prefix, weights
+        self.source, self.span_prefix = source, span_prefix
         self._spans_are_set = spans_are_set
         self._resolver: Resolver | None = None
 
     @property
     def resolver(self) -> Resolver:
         """The built-in resolver, whose weights are read when they are first needed."""
-        if self._resolver is None and self.weights != BUNDLED:
+        if self._resolver is None and self.weights not in (BUNDLED, FAST):
             self._resolver = load_resolver(Path(self.weights))
         return self._resolver or bundled_resolver()
 
@@ -112,7 +112,7 @@ class EntityChains(LayerPipe):
 
     @property
     def _has_own_weights(self) -> bool:
-        return self.weights != BUNDLED and self.source in ("auto", "builtin")
+        return self.weights not in (BUNDLED, FAST) and self.source in ("auto", "builtin")
 
 
 @Language.factory(

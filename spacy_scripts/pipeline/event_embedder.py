@@ -24,6 +24,7 @@ from ..reasoning.scorer import NetworkScorer
 from ..reasoning.script_model import ScriptModel
 from ..scoring.answers import answer_choice
 from ..scoring.cloze import cloze_questions
+from ..weights import Tensors
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
 from .host import load_word_vectors
@@ -50,7 +51,7 @@ def make_event_embedder(
     objective: Callable[..., Any],
     optimizer: Callable[..., Any],
 ) -> "EventEmbedder":
-    """`weights` is "bundled", a folder, or `None` to train `model` afresh."""
+    """`weights` is "bundled", "fast", a folder, or `None` to train `model` afresh."""
     prepare_pipeline(nlp, name)
     return EventEmbedder(
         nlp.vocab, model, name, weights=weights, objective=objective, optimizer=optimizer
@@ -149,6 +150,14 @@ class EventEmbedder(LearnedPipe[ScriptNetwork]):
     def finish_update(self, sgd: Optimizer) -> None:
         """Step the PyTorch optimiser, at the rate that spaCy's has reached."""
         self.learner.step(sgd.learn_rate)
+
+    def get_state(self) -> Tensors:
+        """What the optimisers and the sampler remember, for a checkpoint."""
+        return self.learner.state()
+
+    def set_state(self, state: Tensors) -> None:
+        """The reverse of `get_state`."""
+        self.learner.load_state(state)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
         """Narrative cloze accuracy, or `None` if the examples have no chain long enough."""

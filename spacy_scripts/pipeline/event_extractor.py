@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from ..annotations.entities import entity_records
 from ..annotations.records import EventRecord
 from ..annotations.store import Layer
+from ..data import BUNDLED
 from ..errors import PipelineError
 from ..linguistics.parse import Parse
 from .entity_chains import EntityChains
@@ -30,8 +31,9 @@ class EventExtractor(LayerPipe):
         *,
         headwords: bool = False,
         max_length: int = DEFAULT_MAX_LENGTH,
+        weights: str = BUNDLED,
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, weights=weights)
         if max_length < 1:
             raise PipelineError(
                 f"`{self.name}` needs a max_length of 1 token or more, but got {max_length}."
@@ -50,13 +52,13 @@ class EventExtractor(LayerPipe):
 
 @Language.factory(
     "event_extractor",
-    default_config={"headwords": False, "max_length": DEFAULT_MAX_LENGTH},
+    default_config={"headwords": False, "max_length": DEFAULT_MAX_LENGTH, "weights": BUNDLED},
     requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
     assigns=["doc._.events", "doc._.event_chains"],
 )
 def make_event_extractor(
-    nlp: Language, name: str, headwords: bool, max_length: int
+    nlp: Language, name: str, headwords: bool, max_length: int, weights: str
 ) -> EventExtractor:
     """The `event_extractor` factory."""
     prepare_pipeline(nlp, name)
-    return EventExtractor(name, headwords=headwords, max_length=max_length)
+    return EventExtractor(name, headwords=headwords, max_length=max_length, weights=weights)

@@ -23,12 +23,13 @@ from ..linguistics.implicit.pairs import Argument, Pair, Reading
 from ..linguistics.implicit.proposals import propose_pairs
 from ..linguistics.parse import Parse
 from ..models import optimizers
+from ..models.checkpoint import read_network
 from ..models.implicit import checkpoint
 from ..models.implicit.lessons import choose_labels, detection_lessons, sense_lessons
 from ..models.implicit.losses import cross_entropy, lesson_loss
 from ..models.implicit.network import PairNetwork, choose_senses, find_relations
 from ..models.wrapper import get_network
-from ..reasoning.script_model import load
+from ..reasoning.script_model import ScriptModel
 from ..scoring.implicit import sense_accuracy
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
@@ -40,8 +41,6 @@ NAME = "implicit_relation_classifier"
 DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))[NAME]
 READS = (EventExtractor, DiscourseAnnotator)
 """The layers that a classifier reads. Event vectors, if it wants any, are its own."""
-
-_bundled_scripts = cache(load)
 
 
 @Language.factory(
@@ -69,19 +68,19 @@ def make_implicit_relation_classifier(
 
 
 class _BundledVectors(LayerPipe):
-    """What `event_embedder` does with its default settings."""
+    """What `event_embedder` does with the same preset."""
 
     layer = Layer.VECTORS
     needs = READS
 
     def predict(self, doc: Doc, parse: Parse) -> np.ndarray:
-        return _bundled_scripts().embed(get_events(doc))
+        return _bundled_scripts(self.weights).embed(get_events(doc))
 
 
 class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
     """Sets the implicit `doc._.discourse_relations`.
 
-    weights: "bundled", "accurate", a folder, or `None` to train `model` afresh.
+    weights: "bundled", "fast", "accurate", a folder, or `None` to train `model` afresh.
     threshold: keep a relation if the probability that its pair is related, and in that
         sense, is at least this.
     """
@@ -131,7 +130,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         for item in pairs:
             doc = _doc_of(item)
             if doc not in readings:
-                fill_layers(doc, READS, self.name)
+                fill_layers(doc, READS, self.name, preset=self.preset)
                 reading = Reading(doc, read_parse(doc, self.name))
                 readings[doc] = reading, Stored(doc, Layer.EXPLICIT)
             reading = readings[doc][0]
@@ -241,6 +240,11 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
 
     def _forget(self) -> None:
         self._optimizers = ()
+
+
+@cache
+def _bundled_scripts(weights: str) -> ScriptModel:
+    return ScriptModel(read_network(weights))
 
 
 def _doc_of(item: object) -> Doc:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, ClassVar
 
 from spacy.language import Language
@@ -10,25 +11,26 @@ from spacy.tokens import Doc
 
 from ..annotations.extensions import register_extensions
 from ..annotations.store import Layer, has_layer, write_layer
+from ..data import BUNDLED, FAST, PRESETS
 from ..errors import PipelineError
 from ..linguistics.parse import Parse
 
 _ADVICE = 'Load an English pipeline with a parser, such as spacy.load("en_core_web_sm")'
-_DEFAULT_STEPS: dict[type["LayerPipe"], "LayerPipe"] = {}
 
 
 class LayerPipe(Pipe):
     """A component that computes one layer from the parse and the layers in `needs`.
 
-    A subclass's keyword arguments all have defaults: `Subclass()` is how its layer is
-    filled when the pipeline has no such component.
+    A subclass's keyword arguments all have defaults: `Subclass(weights=...)` is how its layer
+    is filled when the pipeline has no such component.
     """
 
     layer: ClassVar[Layer]
     needs: ClassVar[tuple[type["LayerPipe"], ...]] = ()
 
-    def __init__(self, name: str | None = None) -> None:
-        self.name = name or self.layer.value
+    def __init__(self, name: str | None = None, *, weights: str = BUNDLED) -> None:
+        self.name, self.weights = name or self.layer.value, weights
+        self.preset = preset_of(weights)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate(doc, self.name, read_parse(doc, self.name))
@@ -43,21 +45,33 @@ class LayerPipe(Pipe):
         write_layer(doc, self.layer, records)
 
     def _annotate(self, doc: Doc, asked_by: str, parse: Parse) -> None:
-        fill_layers(doc, self.needs, asked_by, parse)
+        fill_layers(doc, self.needs, asked_by, parse, self.preset)
         self.set_annotations(doc, self.predict(doc, parse))
 
 
 def fill_layers(
-    doc: Doc, steps: Iterable[type[LayerPipe]], asked_by: str, parse: Parse | None = None
+    doc: Doc,
+    steps: Iterable[type[LayerPipe]],
+    asked_by: str,
+    parse: Parse | None = None,
+    preset: str = "default",
 ) -> None:
-    """Run, with its default settings, each step whose layer is absent or out of date."""
+    """Run, with the preset's settings, each step whose layer is absent or out of date."""
     for step in steps:
         if not has_layer(doc, step.layer):
             if parse is None:
                 parse = read_parse(doc, asked_by)
-            if step not in _DEFAULT_STEPS:
-                _DEFAULT_STEPS[step] = step()
-            _DEFAULT_STEPS[step]._annotate(doc, asked_by, parse)
+            _default_step(step, preset)._annotate(doc, asked_by, parse)
+
+
+def preset_of(weights: str | None) -> str:
+    """The preset by which a component with these weights fills the layers below it."""
+    return "fast" if weights == FAST else "default"
+
+
+@cache
+def _default_step(step: type[LayerPipe], preset: str) -> LayerPipe:
+    return step(weights=PRESETS[preset])
 
 
 def prepare_pipeline(nlp: Language, name: str) -> None:

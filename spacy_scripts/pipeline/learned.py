@@ -17,7 +17,7 @@ from torch import nn
 from ..atomic import write_atomic
 from ..errors import PipelineError
 from ..models.wrapper import get_network, set_network
-from .layers import LayerPipe, fill_layers
+from .layers import LayerPipe, fill_layers, preset_of
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -37,10 +37,10 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
 
     def __init__(self, vocab: Vocab, model: Model, name: str, weights: str | None) -> None:
         super().__init__(vocab, model, name)
-        self._weights = weights
+        self._weights, self.preset = weights, preset_of(weights)
 
     def __call__(self, doc: Doc) -> Doc:
-        fill_layers(doc, self.needs, self.name)
+        fill_layers(doc, self.needs, self.name, preset=self.preset)
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
@@ -54,18 +54,20 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The weights file's contents; empty if there is no network yet."""
-        if self._weights is None and get_network(self.model) is None:
+        if "model" in exclude or (self._weights is None and get_network(self.model) is None):
             return b""
         return bytes(self.files.network_to_bytes(self._network()))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         """The reverse of `to_bytes`."""
-        if data:
+        if data and "model" not in exclude:
             self._adopt(self.files.network_from_bytes(data, f"the bytes of `{self.name}`"))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the weights in a folder, which is also a value for the `weights` setting."""
+        if "model" in exclude:
+            return
         file, marker = Path(path) / self.files.FILE_NAME, Path(path) / _UNTRAINED
         # The marker tells a component that has no weights yet from one that has lost them.
         data = self.to_bytes()
@@ -75,7 +77,7 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         """The reverse of `to_disk`. The `weights` setting is not read."""
         file, marker = Path(path) / self.files.FILE_NAME, Path(path) / _UNTRAINED
-        if file.exists() or not marker.exists():
+        if "model" not in exclude and (file.exists() or not marker.exists()):
             self._adopt(self.files.read_network(file))
         return self
 
@@ -125,5 +127,5 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
                 "Example(nlp.make_doc(text), host(text)), where `host` is a pipeline such as "
                 'spacy.load("en_core_web_sm").'
             )
-        fill_layers(doc, needs, self.name)
+        fill_layers(doc, needs, self.name, preset=self.preset)
         return doc

@@ -15,7 +15,7 @@ from ..formats.text import read_text
 
 _EVALUATIONS = 5
 _MIN_STEPS = 50
-# An event's rivals come from its own process's share of the batch.
+# An event's negatives come from its own process's share of the batch.
 _MIN_SHARE = 512
 
 
@@ -44,14 +44,14 @@ def share_batch(size: int, processes: int) -> int:
     return max(size // processes, min(size, _MIN_SHARE))
 
 
-def limit_steps(config: Config, events: float | None, processes: int = 1) -> None:
-    """Stop once about `events` have been seen, if that comes before `max_steps`."""
+def limit_steps(config: Config, examples: float | None, processes: int = 1) -> None:
+    """Stop once about this many examples have been seen, if that comes before `max_steps`."""
     filled = DEFAULT_CONFIG.merge(config).interpolate()
     max_steps = _count(filled, "training.max_steps", least=0)
     frequency = _count(filled, "training.eval_frequency", least=1)
-    if events is not None:
+    if examples is not None:
         share = share_batch(_count(filled, "training.batcher.size", least=1), processes)
-        steps = max(events / (share * processes), _MIN_STEPS)
+        steps = max(examples / (share * processes), _MIN_STEPS)
         if not 0 < max_steps <= steps:
             frequency = round(steps / _EVALUATIONS)
             max_steps = frequency * _EVALUATIONS

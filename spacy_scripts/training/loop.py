@@ -26,6 +26,7 @@ from spacy.util import registry, resolve_dot_names
 
 from ..errors import PipelineError
 from ..pipeline.event_embedder import EventEmbedder
+from ..pipeline.heads import HeadPipe
 from ..weights import Tensors, to_bytes, to_tensor, under
 from .checkpoints import FILE_NAME
 from .config import share_batch
@@ -140,8 +141,8 @@ class Training(Loop[list[Example]]):
         state = {}
         for name, pipe in trainable(self.nlp):
             state[f"weights/{name}"] = to_tensor(pipe.to_bytes(exclude=["vocab"]))
-            if hasattr(pipe, "learner"):
-                state |= {f"state/{name}/{key}": t for key, t in pipe.learner.state().items()}
+            if hasattr(pipe, "get_state"):
+                state |= {f"state/{name}/{key}": t for key, t in pipe.get_state().items()}
         return state
 
     def set_state(self, state: Tensors) -> None:
@@ -189,7 +190,8 @@ def trainable(nlp: Language) -> Iterator[tuple[str, Any]]:
     frozen = nlp.config["training"]["frozen_components"]
     for name, pipe in nlp.pipeline:
         learns = getattr(pipe, "is_trainable", False) and pipe.model not in (True, False, None)  # type: ignore[attr-defined]
-        if learns and name not in frozen:
+        idle = isinstance(pipe, HeadPipe) and not pipe.own_heads
+        if learns and not idle and name not in frozen:
             yield name, pipe
 
 
@@ -197,5 +199,5 @@ def restore_pipeline(nlp: Language, state: Tensors) -> None:
     """Give the components the weights and the optimisers' state that a checkpoint has."""
     for name, pipe in trainable(nlp):
         pipe.from_bytes(to_bytes(state[f"weights/{name}"]), exclude=["vocab"])
-        if hasattr(pipe, "learner"):
-            pipe.learner.load_state(under(state, f"state/{name}/"))
+        if hasattr(pipe, "set_state"):
+            pipe.set_state(under(state, f"state/{name}/"))

@@ -1,28 +1,39 @@
-"""The third corpus stage: train a spaCy config on extracted stories."""
+"""Train any learned part from its spaCy config, and export its weights."""
 
 import shutil
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST
-from spacy.util import registry
+from spacy.util import registry, resolve_dot_names
 
+from ..atomic import write_atomic
 from ..corpus.shards import read_manifest, shard_name
+from ..formats.locations import locate
+from ..models import checkpoint as scripts
+from ..models.heads import SUFFIX, heads_from_bytes, heads_to_bytes
+from ..models.implicit import checkpoint as implicit
+from ..outputs import claim_folder
 from ..pipeline.host import check_host, load_host
+from ..weights import is_weights_file, read_weights
 from .checkpoints import FILE_NAME
 from .config import as_config_error, blame_config, limit_steps, read_config
-from .loop import Training
+from .loop import Training, trainable
 from .processes import join_group
+
+_PIPELINES = (DIR_MODEL_BEST, DIR_MODEL_LAST)
 
 
 def train_pipeline(
     config_path: Path,
-    stories: Path,
+    stories: str | None,
     output: Path,
     *,
     epochs: float | None = None,
@@ -35,15 +46,22 @@ def train_pipeline(
     An interrupted training of the same config on the same stories is resumed. Pipelines that
     are in `output` already are replaced only once training has ended.
     """
-    with join_group(gpu_id) as group:
+    given = {"paths.stories": stories} if stories else {}
+    with join_group(gpu_id) as group, ExitStack() as claims:
+        if group.is_main:
+            claims.enter_context(claim_folder(output, _PIPELINES, _is_trained_pipeline))
         with blame_config(config_path):
-            config = read_config(config_path, {"paths.stories": str(stories), **(overrides or {})})
-            manifest = read_manifest(stories, "extract")
-            events = None if epochs is None else epochs * manifest["events"]["train"]
-            limit_steps(config, events, group.size)
-            nlp = init_nlp(config, use_gpu=group.gpu_id)
-        # The stories are known by their shards, wherever these have moved.
-        config["paths"]["stories"] = manifest["shards"]
+            config = read_config(config_path, given | (overrides or {}))
+            if "stories" in config["paths"]:
+                manifest = read_manifest(locate(config["paths"]["stories"]), "extract")
+                limit_steps(config, epochs and epochs * manifest["events"]["train"], group.size)
+                nlp = init_nlp(config, use_gpu=group.gpu_id)
+                # The stories are known by their shards, wherever these have moved.
+                config["paths"]["stories"] = manifest["shards"]
+            else:
+                nlp = init_nlp(config, use_gpu=group.gpu_id)
+                seen = epochs and epochs * sum(1 for _ in _corpus(nlp, "train_corpus"))
+                limit_steps(config := nlp.config, seen)
         unfinished = output / "unfinished"
         folder = unfinished / shard_name(config.to_str(interpolate=False))
         training = Training(nlp, folder, group, checkpoint_steps)
@@ -55,19 +73,51 @@ def train_pipeline(
             print(f"The trained pipeline is {output / DIR_MODEL_BEST}")
 
 
+def export_weights(source: Path, output: Path) -> list[Path]:
+    """Save a pipeline's trained heads, or else its script model, in float16 in `output`."""
+    files = {}
+    for file in sorted(source.glob(f"*/*{SUFFIX}")):
+        if file.name not in (scripts.FILE_NAME, implicit.FILE_NAME):
+            heads = heads_from_bytes(*read_weights(file, file.name))
+            files[file.name] = heads_to_bytes(heads, half=True)
+    if not files or list(source.glob(f"*/{scripts.FILE_NAME}")):
+        files[scripts.FILE_NAME] = scripts.network_to_bytes(scripts.read_network(source), half=True)
+    write_weights(output, files)
+    return [output / name for name in files]
+
+
+def write_weights(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write weights files by name, but never over a file of another kind."""
+    with claim_folder(folder, files, is_weights_file):
+        for name, data in files.items():
+            write_atomic(folder / name, data)
+
+
+def _is_trained_pipeline(path: Path) -> bool:
+    return any(map(is_weights_file, path.glob(f"*/*{SUFFIX}")))
+
+
+def _corpus(nlp: Language, setting: str) -> Iterable[Example]:
+    config = nlp.config.interpolate()
+    [corpus] = resolve_dot_names(config, [config["training"][setting]])
+    return corpus(nlp)
+
+
 def _publish(training: Training, output: Path) -> None:
     """Move the best and the last pipeline into `output`. A rerun can do it again."""
     staged = training.folder / "staged"
     shutil.rmtree(staged, ignore_errors=True)
     shutil.copytree(training.best, staged / DIR_MODEL_BEST)
     training.save_pipeline(staged / DIR_MODEL_LAST)
-    for name in (DIR_MODEL_BEST, DIR_MODEL_LAST):
+    for name in _PIPELINES:
         if (output / name).exists():
             (output / name).replace(staged / f"replaced-{name}")
         (staged / name).replace(output / name)
-    for checkpoint in training.folder.parent.glob(f"*/{FILE_NAME}"):
+    for checkpoint in list(training.folder.parent.glob(f"*/{FILE_NAME}")):
         checkpoint.unlink()
-    shutil.rmtree(training.folder.parent)
+        shutil.rmtree(checkpoint.parent)
+    with suppress(OSError):  # the rest is not ours
+        training.folder.parent.rmdir()
 
 
 @registry.callbacks("spacy_scripts.add_host.v1")
@@ -99,5 +149,19 @@ def add_host(host: str | None) -> Callable[[Language], Language]:
         nlp = assemble(trained)
         nlp.meta.setdefault("performance", {}).update(trained.meta.get("performance", {}))
         return nlp
+
+    return before_to_disk
+
+
+@registry.callbacks("spacy_scripts.calibrate.v1")
+def calibrate(host: str | None = None) -> Callable[[Language], Language]:
+    """Before saving, calibrate the trained components on the dev corpus, then `add_host`."""
+    with_host = add_host(host)
+
+    def before_to_disk(nlp: Language) -> Language:
+        for _, pipe in trainable(nlp):
+            if hasattr(pipe, "calibrate"):
+                pipe.calibrate(_corpus(nlp, "dev_corpus"))
+        return with_host(nlp)
 
     return before_to_disk

@@ -16,7 +16,8 @@ FORMAT_VERSION = 1
 """A scorer's features are part of the format: new ones go into a new group or architecture."""
 
 FILE_NAME = "implicit.safetensors"
-READY = ("bundled", "accurate")
+READY = {"bundled": "bundled", "fast": "bundled", "accurate": "accurate"}
+"""The file in the package for each name that `weights` can be."""
 
 _unpack = partial(
     unpack, what="an implicit relation classifier", key="labels", version=FORMAT_VERSION
@@ -52,7 +53,7 @@ def network_from_bytes(data: bytes, origin: str) -> PairNetwork:
 
 
 def read_network(weights: str | Path) -> PairNetwork:
-    """Load "bundled", "accurate", a weights file, its folder, or a pipeline that has one."""
+    """Load a name in `READY`, a weights file, its folder, or a pipeline that has one."""
     return network_from_bytes(*read_file(weights))
 
 
@@ -63,7 +64,8 @@ def read_labels(weights: str | Path) -> Labels:
 
 def read_file(weights: str | Path) -> tuple[bytes, str]:
     """The contents and the name of the file that a `weights` setting stands for."""
-    path = DATA / "implicit" / f"{weights}.safetensors" if weights in READY else Path(weights)
+    ready = READY.get(weights) if isinstance(weights, str) else None
+    path = DATA / "implicit" / f"{ready}.safetensors" if ready else Path(weights)
     return read_weights(path, FILE_NAME)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .annotations.events import Argument, Event, EventChain
     from .annotations.export import to_dict
     from .annotations.extensions import register_extensions
+    from .annotations.incidents import Incident
     from .annotations.labels import Modality, Relation
     from .errors import ScriptsError
     from .pipeline.assemble import add_pipes
@@ -28,6 +29,7 @@ __all__ = [
     "EventChain",
     "EventRelation",
     "EventTables",
+    "Incident",
     "Modality",
     "Relation",
     "ScriptModel",
@@ -50,6 +52,7 @@ _MODULES = {
     "annotations.events": ("Argument", "Event", "EventChain"),
     "annotations.export": ("to_dict",),
     "annotations.extensions": ("register_extensions",),
+    "annotations.incidents": ("Incident",),
     "annotations.labels": ("Modality", "Relation"),
     "errors": ("ScriptsError",),
     "pipeline.assemble": ("add_pipes",),

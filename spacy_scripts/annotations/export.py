@@ -6,10 +6,12 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from .causes import Cause, get_causes, get_denied_causes
+from .dates import written_on
 from .discourse import DiscourseRelation, get_discourse_relations
 from .entities import get_entity_chains
 from .event_relations import get_event_relations
-from .events import Event, get_event_chains, get_events
+from .events import Argument, Event, get_event_chains, get_events
+from .incidents import Incident, IncidentLayer
 from .store import Layer
 
 SCHEMA_VERSION = 1
@@ -19,11 +21,11 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
     """Every annotation, with character offsets into `doc.text`.
 
     The Doc needs events. `discourse_relations`, `causes` and `denied_causes` are `None`
-    if no component has looked for them.
+    if no component has looked for them. `incidents` and `date` are absent if the Doc lacks them.
     """
     events = get_events(doc)
     has_discourse = Layer.EXPLICIT.key in doc.user_data
-    return {
+    fields: dict[str, Any] = {
         "schema_version": SCHEMA_VERSION,
         "events": [_event(event, vectors) for event in events],
         "entities": [
@@ -55,6 +57,14 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
         "causes": list(map(_cause, get_causes(doc))) if has_discourse else None,
         "denied_causes": list(map(_cause, get_denied_causes(doc))) if has_discourse else None,
     }
+    if (day := written_on(doc)) is not None:
+        fields["date"] = day.isoformat()
+    if Layer.INCIDENTS.key in doc.user_data:
+        layer = IncidentLayer(doc)
+        fields["incidents"] = [_incident(incident, layer) for incident in layer.incidents()]
+        for name, read in ("causes", get_causes), ("denied_causes", get_denied_causes):
+            fields[name] = [_linked_cause(cause, layer) for cause in read(doc)]
+    return fields
 
 
 def _event(event: Event, with_vector: bool) -> dict[str, Any]:
@@ -68,14 +78,7 @@ def _event(event: Event, with_vector: bool) -> dict[str, Any]:
         "negated": event.negated,
         "modality": event.modality.value,
         "source": _span(event.source),
-        "arguments": [
-            {
-                "role": argument.role,
-                "span": _span(argument.span),
-                "entity": None if argument.entity is None else argument.entity.id,
-            }
-            for argument in event.arguments
-        ],
+        "arguments": [_argument(argument) for argument in event.arguments],
         "tuple": list(event.as_tuple()),
         "resolved": list(event.resolved()),
     }
@@ -102,6 +105,36 @@ def _cause(found: Cause) -> dict[str, Any]:
         "source": _span(found.source),
         "score": found.score,
     }
+
+
+def _linked_cause(found: Cause, layer: IncidentLayer) -> dict[str, Any]:
+    return _cause(found) | {
+        "cause_incident": layer.told_in(found.cause),
+        "effect_incident": layer.told_in(found.effect),
+    }
+
+
+def _incident(incident: Incident, layer: IncidentLayer) -> dict[str, Any]:
+    time = incident.time
+    return {
+        "id": incident.id,
+        "name": incident.name,
+        "mentions": [_span(mention) for mention in incident.mentions],
+        "lemmas": incident.lemmas,
+        "events": [event.i for event in incident.events],
+        "participants": [_argument(p) | {"number": p.number} for p in incident.participants],
+        "happened": incident.happened,
+        "time": None if time is None else {"span": _span(time.span), "value": time.value},
+        "place": _span(incident.place),
+        "causes": [_linked_cause(cause, layer) for cause in incident.causes],
+        "effects": [_linked_cause(cause, layer) for cause in incident.effects],
+        "salience": incident.salience,
+    }
+
+
+def _argument(argument: Argument) -> dict[str, Any]:
+    entity = None if argument.entity is None else argument.entity.id
+    return {"role": argument.role, "span": _span(argument.span), "entity": entity}
 
 
 def _pieces(tokens: Sequence[Token]) -> list[dict[str, Any] | None]:

@@ -22,6 +22,7 @@ class Layer(Enum):
     EXPLICIT = "discourse_annotator"
     VECTORS = "event_embedder"
     IMPLICIT = "implicit_relation_classifier"
+    INCIDENTS = "incident_linker"
 
     @property
     def key(self) -> str:
@@ -30,8 +31,8 @@ class Layer(Enum):
 
 
 _DEPENDENTS = {
-    Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS, Layer.IMPLICIT),
-    Layer.EVENTS: (Layer.VECTORS, Layer.IMPLICIT),
+    Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS, Layer.IMPLICIT, Layer.INCIDENTS),
+    Layer.EVENTS: (Layer.VECTORS, Layer.IMPLICIT, Layer.INCIDENTS),
     Layer.EXPLICIT: (Layer.IMPLICIT,),
 }
 # For each Doc whose spans have been read: its fingerprint and its tokens' offsets then.
@@ -117,9 +118,9 @@ def _entry(doc: Doc, layer: Layer) -> dict[str, Any]:
             f"This Doc has no annotations from `{layer.value}`. Add the component with "
             f'nlp.add_pipe("{layer.value}"), or move it: it goes before any component '
             "that reads its annotations, and the order is entity_chains, event_extractor, "
-            "discourse_annotator, event_embedder, implicit_relation_classifier. Doc.from_docs "
-            "and Span.as_doc drop annotations, as does a DocBin without store_user_data=True: "
-            "run the component again on such a Doc."
+            "discourse_annotator, event_embedder, implicit_relation_classifier, "
+            "incident_linker. Doc.from_docs and Span.as_doc drop annotations, as does a DocBin "
+            "without store_user_data=True: run the component again on such a Doc."
         )
     if entry["version"] > FORMAT_VERSION:
         raise AnnotationError(

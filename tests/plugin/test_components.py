@@ -15,7 +15,7 @@ from spacy_scripts.annotations.labels import WINDOW
 from .reading import SET_BY, STORY, everything, tuples
 
 COMPONENTS = ["entity_chains", "event_extractor", "discourse_annotator", "event_embedder"]
-FIVE = [*COMPONENTS, "implicit_relation_classifier"]
+ALL = [*COMPONENTS, "implicit_relation_classifier", "incident_linker"]
 
 
 def layers(doc):
@@ -117,23 +117,23 @@ def test_predict_has_no_side_effects(host, blank, trained):
 
 def test_add_pipes_adds_all_in_order_and_matches_the_embedder_alone(host, blank, nlp):
     assert spacy_scripts.add_pipes(blank) is blank
-    assert blank.pipe_names == FIVE
-    assert everything(blank(host(STORY), disable=FIVE[-1:])) == everything(nlp(STORY))
+    assert blank.pipe_names == ALL
+    assert everything(blank(host(STORY), disable=ALL[-2:])) == everything(nlp(STORY))
 
 
-@pytest.mark.parametrize("present", FIVE)
+@pytest.mark.parametrize("present", ALL)
 def test_add_pipes_keeps_the_components_that_are_there(blank, present):
     blank.add_pipe(present, name="mine")
     spacy_scripts.add_pipes(spacy_scripts.add_pipes(blank))
-    assert blank.pipe_names == ["mine" if name == present else name for name in FIVE]
+    assert blank.pipe_names == ["mine" if name == present else name for name in ALL]
 
 
 def test_spacy_can_analyse_the_pipeline(blank):
     summary = spacy_scripts.add_pipes(blank).analyze_pipes()["summary"]
-    assert all(summary[name]["assigns"] and summary[name]["requires"] for name in FIVE)
+    assert all(summary[name]["assigns"] and summary[name]["requires"] for name in ALL)
 
 
-@pytest.mark.parametrize("component", FIVE)
+@pytest.mark.parametrize("component", ALL)
 def test_a_pipeline_without_a_parser_is_told_what_to_load(blank, component):
     blank.add_pipe(component)
     for run in (blank, lambda text: list(blank.pipe([text]))):
@@ -141,7 +141,7 @@ def test_a_pipeline_without_a_parser_is_told_what_to_load(blank, component):
             run(STORY)
 
 
-@pytest.mark.parametrize("component", FIVE)
+@pytest.mark.parametrize("component", ALL)
 def test_another_language_is_told_what_to_load(component):
     with pytest.raises(ScriptsError, match=r"language is 'de'.*en_core_web_sm"):
         spacy.blank("de").add_pipe(component)

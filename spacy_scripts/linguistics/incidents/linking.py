@@ -1,0 +1,112 @@
+"""Which mentions tell of one happening."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ...annotations.records import Phrase
+from ..parse import Parse
+from .mentions import Mention
+from .settings import date_parts
+from .words import COMMON_VERBS, GENERAL_NOUNS, kind_of
+
+Link = tuple[int, int]
+"""The indices of an earlier and a later mention."""
+
+MAX_SENTENCES = 60
+"""How far back a mention may look for its antecedent."""
+
+_SAME_KIND = 4
+_MISHAPS = frozenset(
+    map(kind_of, "crash explode fire collapse derail sink capsize overturn shoot attack".split())
+)
+
+
+def link_by_rules(parse: Parse, mentions: Sequence[Mention]) -> list[Link]:
+    """Join each mention to the last one of its kind that nothing sets apart from it."""
+    links = []
+    of_kind: dict[str, list[int]] = defaultdict(list)
+    mishaps: list[int] = []
+    for i, mention in enumerate(mentions):
+        candidates = of_kind[mention.kind][-_SAME_KIND:]
+        if mention.lemma in GENERAL_NOUNS and mention.is_definite:
+            candidates = mishaps[-1:] + candidates
+        for j in reversed(candidates):
+            if _is_retold(parse, mentions[j], mention):
+                links.append((j, i))
+                break
+        of_kind[mention.kind].append(i)
+        if mention.kind in _MISHAPS and mention.happened:
+            mishaps.append(i)
+    return links
+
+
+def clusters(parse: Parse, mentions: Sequence[Mention], links: Iterable[Link]) -> list[list[int]]:
+    """The mentions of each incident. A link that would give one two dates is passed over."""
+    members = [[i] for i in range(len(mentions))]
+    times = [mention.time for mention in mentions]
+    cluster_of = list(range(len(mentions)))
+    for earlier, later in links:
+        kept, gone = sorted(
+            (cluster_of[earlier], cluster_of[later]), key=lambda c: -len(members[c])
+        )
+        if kept != gone and compare_times(parse, times[kept], times[gone]) >= 0:
+            for i in members[gone]:
+                cluster_of[i] = kept
+            members[kept] += members[gone]
+            members[gone], times[kept] = [], times[kept] or times[gone]
+    return sorted(sorted(cluster) for cluster in members if cluster)
+
+
+def compare_times(parse: Parse, first: Phrase | None, second: Phrase | None) -> int:
+    """1 if two dates agree, -1 if they cannot be the same, and 0 if the words do not tell."""
+    if first is None or second is None:
+        return 0
+    ours, theirs = (date_parts(parse, start, end) for start, end, _ in (first, second))
+    shared = ours.keys() & theirs.keys()
+    if any(ours[unit] != theirs[unit] for unit in shared):
+        return -1
+    is_long_ago = [parts.keys() == {"Y"} for parts in (ours, theirs)]
+    is_recent = [parts.keys() <= {"W", "R"} and bool(parts) for parts in (ours, theirs)]
+    return 1 if shared else -(any(is_long_ago) and any(is_recent))
+
+
+def compare_participants(parse: Parse, first: Mention, second: Mention) -> tuple[int, int]:
+    """How many participants two mentions share, and in how many core roles they differ."""
+    ours, theirs = _identities(parse, first), _identities(parse, second)
+    shared = sum(any(keys & other for _, other in theirs) for _, keys in ours)
+    differing = sum(
+        role == other_role and role in ("subject", "object", "of") and not keys & other
+        for role, keys in ours
+        for other_role, other in theirs
+    )
+    return shared, differing
+
+
+def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int]]]:
+    """Each participant's role, and what it may be known by: its head word and its entity."""
+    entities = {phrase[2]: entity for _, phrase, entity, _ in mention.arguments}
+    found = []
+    for role, head in mention.heads[:6]:
+        keys: set[str | int] = {parse.lemmas[head]}
+        if (entity := entities.get(head)) is not None:
+            keys.add(entity)
+        found.append((role, keys))
+    return found
+
+
+def _is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
+    if first.happened != second.happened or (second.is_new and first.is_noun):
+        return False
+    if parse.sentences[second.trigger] - parse.sentences[first.trigger] > MAX_SENTENCES:
+        return False
+    if not second.is_noun and second.lemma in COMMON_VERBS:
+        return False
+    if compare_times(parse, first.time, second.time) < 0:
+        return False
+    shared, differing = compare_participants(parse, first, second)
+    if first.is_noun or second.is_noun:
+        are_plural = {parse.tags[m.trigger] == "NNS" for m in (first, second) if m.is_noun}
+        return len(are_plural) == 1 and (shared > 0 or not differing)
+    # A story moves on: "she wept" twice is two happenings, but "the plane crashed" is one.
+    is_named = any(parse.pos[head] != "PRON" for _, head in second.heads)
+    return shared > differing and is_named

@@ -28,6 +28,7 @@ from . import (
     train_coreference,
     train_encoder,
     view,
+    why,
 )
 
 USE, TRAIN, MEASURE = SECTIONS = ("Use", "Train", "Measure")
@@ -71,6 +72,7 @@ def add(section: str, command: Any, settings: dict[str, Any] | None = None) -> N
 add(USE, annotate.annotate)
 add(USE, view.view)
 add(USE, predict.predict)
+add(USE, why.why)
 add(USE, search.search)
 add(USE, count.count)
 add(USE, export.export)

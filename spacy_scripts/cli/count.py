@@ -28,7 +28,8 @@ def count(
         typer.Option(
             metavar="COLUMNS",
             help="Groups, as in outlet,date:month: your own columns, predicate, subject, object, "
-            "entity, role, modality, or a role such as recipient.",
+            "entity, role, modality, chapter, or a role such as recipient. Incidents also have "
+            "their own date and place.",
         ),
     ] = None,
     predicate: Annotated[
@@ -36,6 +37,14 @@ def count(
     ] = None,
     entity: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Count the events that it is in.")
+    ] = None,
+    incidents: Annotated[
+        bool,
+        typer.Option("--incidents", help="Count incidents, each once however often it is told."),
+    ] = False,
+    query: Annotated[
+        str | None,
+        typer.Option(help='Count the incidents that are like this, as in "plane crash".'),
     ] = None,
     where: Conditions = None,
     aliases: AliasFile = None,
@@ -48,7 +57,7 @@ def count(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Count events by any column, entity or role, with denominators and examples."""
+    """Count events or incidents by any column, entity or role, with denominators and examples."""
     from ..analysis.tables.event_tables import EventTables
     from ..visualize.answers import count_lines, with_flat_examples
 
@@ -60,6 +69,8 @@ def count(
         entity=entity or [],
         where=conditions,
         examples=examples,
+        incidents=incidents or query is not None,
+        query=query,
     )
     if top is None and not (as_json or as_csv):
         top = _SHOWN
@@ -71,9 +82,9 @@ def count(
     sys.stdout.flush()
     if len(shown) < len(counts):
         print(f"{len(shown):,} of {len(counts):,} groups. --top 0 prints all.", file=sys.stderr)
-    if (predicate or entity) and not any(counts["events"].to_pylist()):
+    if (predicate or entity) and not any(counts["documents"].to_pylist()):
         print(
-            "No event matches. A predicate is a lemma, as `arrest` is, and a name has to be whole: "
+            "Nothing matches. A predicate is a lemma, as `arrest` is, and a name has to be whole: "
             "--by predicate and --by entity list them.",
             file=sys.stderr,
         )

@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -13,10 +14,13 @@ from .table_options import (
     AsJson,
     Caching,
     Conditions,
+    MinScore,
     check_one_format,
     print_rows,
     read_conditions,
 )
+
+_NEAREST = 3
 
 
 class Wanted(StrEnum):
@@ -36,24 +40,22 @@ def search(
         typer.Option("--hints", help='With --relation: also "after", "following", "over", "amid".'),
     ] = False,
     top: Annotated[int, typer.Option("--top", "-k", min=0, help="Rows to print; 0 is all.")] = 10,
-    min_score: Annotated[
-        float, typer.Option(min=0, max=1, help="The weakest match to count; 1 is word for word.")
-    ] = 0.5,
+    min_score: MinScore = 0.5,
     where: Conditions = None,
     aliases: AliasFile = None,
     cache: Caching = True,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Find events by meaning, or their stated reasons and results."""
+    """Find events by meaning, told as verbs or nouns, or their stated reasons and results."""
     from ..analysis.tables.event_tables import EventTables
     from ..visualize.answers import list_matches, summarize_matches
 
     check_one_format(as_json, as_csv)
     conditions = read_conditions(where)
-    found = EventTables(files, aliases=aliases, cache=cache).search(
-        query, relation, k=top or None, min_score=min_score, hints=hints, where=conditions
-    )
+    tables = EventTables(files, aliases=aliases, cache=cache)
+    find = partial(tables.search, query, relation, hints=hints, where=conditions)
+    found = find(k=top or None, min_score=min_score)
     if as_json or as_csv:
         print_rows(found, as_json)
     else:
@@ -61,3 +63,6 @@ def search(
             print(entry, end="\n\n")
     sys.stdout.flush()
     print(summarize_matches(found, relation), file=sys.stderr)
+    if not len(found):
+        for entry in list_matches(find(k=_NEAREST, min_score=0), relation):
+            print(f"\n{entry}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Options and printing that `search`, `count` and `export` share."""
+"""Options and printing that `search`, `why`, `count` and `export` share."""
 
 import io
 import json
@@ -23,6 +23,9 @@ AliasFile = Annotated[
 Conditions = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN=VALUE", help="Only these events, as in modality=asserted."),
+]
+MinScore = Annotated[
+    float, typer.Option(min=0, max=1, help="The weakest match to count; 1 is word for word.")
 ]
 Caching = Annotated[bool, typer.Option(help="Keep the tables and the index for the next run.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each row.")]

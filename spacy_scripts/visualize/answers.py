@@ -1,28 +1,30 @@
-"""The answers of `search` and `count`, as text to read."""
+"""The answers of `search`, `why` and `count`, as text to read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ORIGIN = ("title", "outlet", "source", "date", "url")
-_NUMBERS = {
-    "events": "events",
-    "of_events": "of",
-    "percent": "%",
-    "documents": "documents",
-    "of_documents": "of",
-}
+_MEASURES = 6  # the last columns of a count, of which the examples are the very last
+_HINTED = 'told with "after", "following", "over" or "amid"'
+
+Row = dict[str, Any]
+
 _WIDEST = 40
+_STATUS = len("stated, suspected")
 
 
 def list_matches(found: pa.Table, relation: str | None) -> Iterator[str]:
     """For each row: its score and what was found, then its sentence and where that is."""
     for row in found.to_pylist():
         notes = [row["modality"]] if row["modality"] not in (None, "asserted") else []
-        if relation is None:
+        if relation is None and row["event_id"] is None:
+            lines = [row["trigger"]]
+        elif relation is None:
             parts = (row[part] or "-" for part in ("predicate", "subject", "object"))
             lines = [f"({', '.join(parts)})"]
             if row["reported_by"]:
@@ -35,9 +37,7 @@ def list_matches(found: pa.Table, relation: str | None) -> Iterator[str]:
             ]
             notes = [f'"{row["cue"]}"' if row["cue"] else row["kind"], *notes]
         lines[0] += f"  [{', '.join(notes)}]" if notes else ""
-        cells = {name.lower(): value for name, value in row.items()}
-        origin = [row["document"], *(cells.get(name) for name in _ORIGIN)]
-        lines += [row["sentence"], "-- " + " | ".join(str(part) for part in origin if part)]
+        lines += [row["sentence"], _origin(row, _ORIGIN)]
         yield f"{row['match']:.2f}  " + "\n      ".join(_plain(line) for line in lines if line)
 
 
@@ -45,24 +45,61 @@ def summarize_matches(found: pa.Table, relation: str | None) -> str:
     """How many rows matched, and how to see those that were not shown."""
     total, unseen = (int(found.schema.metadata[key]) for key in (b"matches", b"hints"))
     if not total:
-        best = int(100 * float(found.schema.metadata[b"best"])) / 100
-        summary = "Nothing matches. "
-        summary += f"--min-score {best} prints the nearest." if best else "Try other words."
+        summary = f"Nothing matches. {_nearest(found)}"
     else:
         summary = f"{len(found):,} of {total:,} {relation or 'event'}{'s' * (total > 1)}."
         summary += " --top 0 prints all." * (total > len(found))
     if unseen:
-        summary += f' --hints adds {unseen:,} told with "after", "following", "over" or "amid".'
+        summary += f" --hints adds {unseen:,} {_HINTED}."
     return summary
+
+
+def cause_groups(found: pa.Table) -> list[list[Row]]:
+    """The rows of `why`, group by group."""
+    groups = groupby(found.to_pylist(), lambda row: (row["group"], row["status"] == "denied"))
+    return [list(rows) for _, rows in groups]
+
+
+def cause_lines(groups: Sequence[Sequence[Row]], examples: int) -> Iterator[str]:
+    """A table of causes, with each one's passages under it."""
+    if groups:
+        yield f"incidents  {'status':<{_STATUS}}  cause"
+    for rows in groups:
+        status = ", ".join(dict.fromkeys(row["status"] for row in rows))
+        yield _plain(f"{rows[0]['incidents']:>9,}  {status:<{_STATUS}}  {rows[0]['group']}")
+        for row in rows[:examples]:
+            source = f", according to {row['source']}" if row["source"] else ""
+            incident = filter(None, (row["incident"], row["joined_place"], row["joined_date"]))
+            lines = (
+                f"{row['cause']}  [{row['status']}{source}]  ->  {', '.join(incident)}",
+                row["passage"] and f'  "{row["passage"]}"',
+                f"  {_origin(row, _ORIGIN[:2])}",
+            )
+            yield from (" " * 13 + _plain(line) for line in lines if line)
+        if examples:
+            yield ""
+
+
+def summarize_causes(found: pa.Table, shown: int, groups: int) -> str:
+    """How many incidents matched and how many have a cause, and how to see more."""
+    total, explained, unseen = (
+        int(found.schema.metadata[key]) for key in (b"incidents", b"explained", b"hints")
+    )
+    if not total:
+        return f"No incident matches. {_nearest(found)}"
+    summary = f"The texts give a cause for {explained:,} of {total:,} matching incidents."
+    if shown < groups:
+        summary += f" These are {shown:,} of {groups:,} groups; --top 0 prints all."
+    return summary + (f" --hints adds {unseen:,} {_HINTED}." if unseen else "")
 
 
 def count_lines(counts: pa.Table) -> Iterator[str]:
     """An aligned table, with each row's examples under it."""
-    groups = counts.column_names[: counts.column_names.index("events")]
+    groups, numbers = counts.column_names[:-_MEASURES], counts.column_names[-_MEASURES:-1]
     rows = counts.to_pylist()
-    cells = [[*map(_plain, groups), *_NUMBERS.values()]]
+    cells = [[*map(_plain, groups), numbers[0], "of", "%", "documents", "of"]]
     cells += [
-        [*(_group(row[g]) for g in groups), *(_number(row[n]) for n in _NUMBERS)] for row in rows
+        [*(_group(row[g]) for g in groups), *(_number(row[n]) for n in numbers)] for row in rows
     ]
     widths = [min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)]
     examples: list[dict[str, Any]]
@@ -82,6 +119,19 @@ def with_flat_examples(counts: pa.Table, examples: int) -> pa.Table:
         cells = [_quote(group[i]) if i < len(group) else None for group in found]
         counts = counts.append_column(f"example_{i + 1}", pa.array(cells, pa.string()))
     return counts
+
+
+def _nearest(found: pa.Table) -> str:
+    best = int(100 * float(found.schema.metadata[b"best"])) / 100
+    return f"--min-score {best} takes in the nearest." if best else "Try other words."
+
+
+def _origin(row: Row, columns: Sequence[str]) -> str:
+    """A row's document, and those of its carried columns that say where it is from."""
+    cells = {name.lower(): value for name, value in row.items()}
+    return "-- " + " | ".join(
+        str(part) for part in (row["document"], *map(cells.get, columns)) if part
+    )
 
 
 def _quote(example: dict[str, Any]) -> str:

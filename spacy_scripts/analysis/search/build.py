@@ -67,6 +67,10 @@ class LexiconBuilder:
             starts.append(len(tokens))
         return np.array(heads), np.array(starts), np.array(tokens)
 
+    def words(self, words: Iterable[str]) -> Ints:
+        """Each word's id."""
+        return np.array([self._word(word) for word in words], dtype=np.int32)
+
     def lexicon(self, actions: Ints, nouns: Ints, forms: Mapping[str, str]) -> Lexicon:
         """Finish, given the corpus's uses of predicates and of words, and its verbs' lemmas."""
         parts = [predicate.split("_") for predicate in self._predicates]

@@ -1,7 +1,7 @@
 """Find events by meaning, and the reasons and results that the texts give for them."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +11,19 @@ from safetensors.numpy import load_file, save_file
 from tqdm import tqdm
 
 from ...formats.tables.store import TableFolder
+from .incidents import IncidentIndex
 from .index import EventIndex
 from .query import OBJECT, OTHER, SUBJECT
+
+if TYPE_CHECKING:
+    from .build import LexiconBuilder
 
 SIDES = {"reason": "effect", "result": "cause"}
 """The side of a cause that the query has to match, by what is asked for."""
 
 _FILE = "index.safetensors"
 _UNREAL = 0.97  # among equals, what happened comes before what might
+_NOUN = 0.98  # and a clause before a noun
 _INNER = 0.8  # an event that is inside a cause or an effect, but does not head it
 _DOUBT = 0.3  # what a cause loses as it is less surely one
 _CAUSE_TABLES = ("causes", "hints")
@@ -30,12 +35,16 @@ class SearchIndex:
     def __init__(self, folder: Path) -> None:
         self._arrays = load_file(folder / _FILE)
         self._index = EventIndex.from_arrays(self._arrays)
+        self.incidents = IncidentIndex.from_arrays(self._index.lexicon, self._arrays)
 
     def scores(self, query: str, relation: str | None) -> dict[str, NDArray[np.float32]]:
-        """The score of each row of the events, or with a `relation` of the causes and hints."""
+        """The score of each event and mention, or with a `relation` of each cause and hint."""
         scores, arrays = self._index.scores(query), self._arrays
         if relation is None:
-            return {"events": scores[: len(arrays["reality"])] * arrays["reality"]}
+            return {
+                "events": scores[: len(arrays["reality"])] * arrays["reality"],
+                "mentions": self.incidents.mention_scores(query) * arrays["nouns"] * _NOUN,
+            }
         found = {}
         for table in _CAUSE_TABLES:
             link = f"{table}.{SIDES[relation]}"
@@ -43,6 +52,18 @@ class SearchIndex:
             found[table] = np.maximum.reduceat(matches, arrays[f"{link}.starts"])
             found[table] *= arrays[f"{table}.certainty"]
         return found
+
+    def drop_repeats(self, scores: dict[str, NDArray[np.float32]], least: float) -> None:
+        """Where a sentence matches by a noun and by an event, keep only the better of the two."""
+        hits = {name: np.flatnonzero(values >= least) for name, values in scores.items()}
+        sentences = {name: self._arrays[f"{name}.sentences"][rows] for name, rows in hits.items()}
+        if len(hits["mentions"]):
+            best = {name: np.zeros(self._arrays["n_sentences"][0], np.float32) for name in hits}
+            for name, rows in hits.items():
+                np.maximum.at(best[name], sentences[name], scores[name][rows])
+            by_noun = best["mentions"] > best["events"]
+            scores["events"][hits["events"][by_noun[sentences["events"]]]] = 0
+            scores["mentions"][hits["mentions"][~by_noun[sentences["mentions"]]]] = 0
 
 
 def best_rows(
@@ -54,14 +75,19 @@ def best_rows(
         rows = np.flatnonzero(values >= least)
         rows = rows[np.argsort(-values[rows], kind="stable")][:k]
         part = tables.take(name, rows, tables.schema(name).names)
+        part = _as_events(tables, part) if name == "mentions" else part
         parts.append(part.add_column(0, "match", pa.array(values[rows].astype(float).round(3))))
     found = pa.concat_tables(parts).sort_by([("match", "descending")])[:k]
-    carried = tables.take(
-        "documents", found["document_id"].to_numpy(), tables.schema("documents").names
+    return tables.with_carried(found)
+
+
+def _as_events(tables: TableFolder, mentions: pa.Table) -> pa.Table:
+    """Nouns in the columns of events: the lemma is the predicate, and there is no `event_id`."""
+    cells = dict(zip(mentions.column_names, mentions.columns, strict=True))
+    cells["predicate"], schema = cells["lemma"], tables.schema("events")
+    return pa.table(
+        [cells.get(f.name, pa.nulls(len(mentions), f.type)) for f in schema], schema=schema
     )
-    for field in tables.carried:
-        found = found.append_column(field, carried[field.name])
-    return found
 
 
 def write_index(tables: TableFolder, folder: Path) -> None:
@@ -85,8 +111,12 @@ def write_index(tables: TableFolder, folder: Path) -> None:
         tqdm(distinct, desc="indexing", unit=" phrases", disable=None, leave=False, delay=1)
     )
     phrase_ids = phrases.indices.to_numpy()
+    incidents = _incident_arrays(tables, builder, actions)
+    lexicon = builder.lexicon(actions, tokens, _verb_forms(events))
+    arrays |= IncidentIndex(lexicon, **incidents).to_arrays() | _sentences(tables)
+    arrays["nouns"] = incidents["actions"] < 0
     index = EventIndex(
-        builder.lexicon(actions, tokens, _verb_forms(events)),
+        lexicon,
         np.concatenate([actions, np.full(len(bare), -1, dtype=np.int32)]),
         np.concatenate([negated, np.zeros(len(bare), dtype=bool)]),
         *(owners, slots, phrase_ids, heads, starts, tokens),
@@ -100,6 +130,53 @@ def write_index(tables: TableFolder, folder: Path) -> None:
         )
         arrays[f"{name}.certainty"] = (1 - _DOUBT * doubt.to_numpy()).astype(np.float32)
     save_file(arrays | index.to_arrays(), folder / _FILE)
+
+
+def _incident_arrays(
+    tables: TableFolder, builder: "LexiconBuilder", actions: Any
+) -> dict[str, Any]:
+    """The fields of an `IncidentIndex`, given the action of each event."""
+    mentions = tables.table("mentions", ["incident_id", "lemma", "event_id"])
+    incidents = tables.table(
+        "incidents", ["incident_id", "place_text", "document_id", "happened", "salience"]
+    )
+    participants = tables.table("participants", ["incident_id", "name", "text"])
+    parts = [participants.select([0, 1]), participants.select([0, 2]), incidents.select([0, 1])]
+    named = pa.concat_tables(part.rename_columns(["owner", "phrase"]) for part in parts).drop_null()
+    phrases = named["phrase"].combine_chunks().dictionary_encode()
+    heads, starts, tokens = builder.phrases(phrases.dictionary.to_pylist())
+    ids = phrases.indices.to_numpy()
+    sizes = np.diff(starts)[ids]
+    words = tokens[
+        np.arange(sizes.sum()) + np.repeat(starts[ids] - np.cumsum(sizes) + sizes, sizes)
+    ]
+    lemmas = mentions["lemma"].combine_chunks().dictionary_encode()
+    return {
+        "incidents": mentions["incident_id"].to_numpy().astype(np.int32),
+        "lemmas": builder.words(lemmas.dictionary.to_pylist())[lemmas.indices.to_numpy()],
+        "actions": np.append(actions, np.int32(-1))[mentions["event_id"].fill_null(-1).to_numpy()],
+        "documents": incidents["document_id"].to_numpy().astype(np.int32),
+        "happened": incidents["happened"].to_numpy(),
+        "salience": incidents["salience"].to_numpy().astype(np.float32),
+        "owners": np.repeat(named["owner"].to_numpy(), sizes).astype(np.int32),
+        "words": words,
+        "is_head": words == np.repeat(heads[ids], sizes),
+    }
+
+
+def _sentences(tables: TableFolder) -> dict[str, Any]:
+    """A number for the sentence of each event and of each mention."""
+    numbers: dict[int, int] = {}
+    arrays = {}
+    for name in ("events", "mentions"):
+        rows = (
+            row
+            for batch in tables.read(name, ["document_id", "sentence"])
+            for row in zip(*batch.to_pydict().values(), strict=True)
+        )
+        found = [numbers.setdefault(hash(row), len(numbers)) for row in rows]
+        arrays[f"{name}.sentences"] = np.array(found, dtype=np.int32)
+    return arrays | {"n_sentences": np.array([len(numbers)])}
 
 
 def _arguments(tables: TableFolder, bare: pa.ChunkedArray) -> tuple[Any, Any, pa.ChunkedArray]:

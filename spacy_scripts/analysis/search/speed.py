@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ...data import DATA
 from ...errors import InputError
 from ...evaluation.experiments import Tables
-from ...formats.tables.schema import SCHEMAS
+from ...formats.tables.schema import TABLES
 from ...formats.tables.store import parquet_writer
 from ...pipeline.assemble import load_pipeline
 from ..tables.event_tables import EventTables
@@ -26,7 +26,7 @@ _QUERIES = (
     ("resign", "reason"),
     ("plane crashes", "result"),
 )
-_UNREAD = ("entities", "relations")
+_READ = ("documents", "events", "arguments", "causes", "hints")
 _GROUP_ROWS = 4096
 
 
@@ -63,8 +63,8 @@ def _write_copies(sample: EventTables, events: int, folder: Path) -> int:
     if not n_events:
         raise InputError("The files have no events to search.")
     copies = -(-events // n_events)
-    for name, schema in SCHEMAS.items():
-        table = schema.empty_table() if name in _UNREAD else sample[name].select(schema.names)
+    for name, schema in TABLES.items():
+        table = sample[name].select(schema.names) if name in _READ else schema.empty_table()
         with parquet_writer(folder / f"{name}.parquet", schema) as writer:
             step = max(_GROUP_ROWS // n_events, 1)
             for first in range(0, copies, step):

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...formats.tables.rows import mend
-from ...formats.tables.schema import NAME_COLUMNS, SCHEMAS
+from ...formats.tables.schema import NAME_COLUMNS, TABLES
 from ...formats.tables.store import TableFolder, parquet_writer
 from ...formats.text import content_suffix, read_lines, read_text
 
@@ -54,7 +54,7 @@ def read_aliases(aliases: Aliases) -> dict[str, str]:
 def write_renamed(tables: TableFolder, names: Mapping[str, str], folder: Path) -> None:
     """Copy the tables into an empty folder, with each alias replaced by its name."""
     keys, values = pa.array(names.keys(), pa.string()), pa.array(names.values(), pa.string())
-    for table in SCHEMAS:
+    for table in TABLES:
         schema = tables.schema(table)
         with parquet_writer(folder / f"{table}.parquet", schema) as writer:
             for batch in tables.batches(table):

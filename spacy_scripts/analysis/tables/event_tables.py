@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...errors import ScriptsError
 from ...formats.graphs import EDGE_COLUMNS, event_labels, triples
-from ...formats.tables.schema import SCHEMAS
+from ...formats.tables.schema import TABLES
 from ...formats.tables.store import TableFolder
 from ..cache import Cache
 from ..search.searcher import SIDES, SearchIndex, best_rows, write_index
@@ -21,6 +21,7 @@ from .counting import count_events
 from .export import export_tables, relation_batches, vector_batches
 from .sources import open_tables
 from .sql import Query, Where, as_list
+from .why import list_causes
 
 if TYPE_CHECKING:
     import networkx
@@ -28,10 +29,11 @@ if TYPE_CHECKING:
 Names = str | Iterable[str]
 
 _LEAST_SCORE = 0.001
+_MATCH = 0.5
 
 
 class EventTables:
-    """The events, entities, relations and causes of a corpus, as Arrow tables.
+    """The events, entities, relations, causes and incidents of a corpus, as Arrow tables.
 
     `source` is an annotated Doc, a `(Doc, columns)` pair, a record or a path that `annotate`
     wrote, or an iterable of those; or a folder that `export` wrote as Parquet. The tables are
@@ -49,13 +51,13 @@ class EventTables:
 
     def __getitem__(self, name: str) -> pa.Table:
         """A whole table, with the carried columns. Its `to_pandas()` gives a data frame."""
-        if name not in SCHEMAS:
-            raise ScriptsError(f"There is no table {name!r}. Use one of: {', '.join(SCHEMAS)}.")
+        if name not in TABLES:
+            raise ScriptsError(f"There is no table {name!r}. Use one of: {', '.join(TABLES)}.")
         empty = self._folder.schema(name, carried=True).empty_table()
         return pa.concat_tables([empty, *self._folder.batches(name, carried=True)])
 
     def __repr__(self) -> str:
-        return f"EventTables({', '.join(f'{name}={self._folder.size(name)}' for name in SCHEMAS)})"
+        return f"EventTables({', '.join(f'{name}={self._folder.size(name)}' for name in TABLES)})"
 
     def search(
         self,
@@ -63,12 +65,13 @@ class EventTables:
         relation: str | None = None,
         *,
         k: int | None = 10,
-        min_score: float = 0.5,
+        min_score: float = _MATCH,
         hints: bool = False,
         where: Where | None = None,
     ) -> pa.Table:
         """The `k` events most like `query`, or the stated "reason"s or "result"s of such events.
 
+        An event may be a noun that tells of an incident, as "the crash" does.
         `match` is each row's score. The schema's metadata has the number of `matches`, the
         number of `hints` that were left out, and the `best` score, however low.
         """
@@ -84,6 +87,8 @@ class EventTables:
                 values *= self._allowed(name, relation, where)
         unasked = scores.pop("hints") if relation and not hints else np.zeros(0)
         least = max(min_score, _LEAST_SCORE)
+        if relation is None:
+            self._index.drop_repeats(scores, least)
         summary = {
             "matches": sum(np.count_nonzero(values >= least) for values in scores.values()),
             "hints": np.count_nonzero(unasked >= least),
@@ -91,6 +96,24 @@ class EventTables:
         }
         found = best_rows(self._folder, scores, least, k)
         return found.replace_schema_metadata({key: str(n) for key, n in summary.items()})
+
+    def why(
+        self,
+        query: str,
+        *,
+        min_score: float = _MATCH,
+        hints: bool = False,
+        where: Where | None = None,
+    ) -> pa.Table:
+        """A row for each cause that is given for an incident like `query`.
+
+        Like causes have one `group`, which has a count of `incidents`. The largest comes first,
+        and causes that are ruled out come last.
+        """
+        scores = self._incident_scores(query)
+        if where:
+            scores *= self._allowed("incidents", None, where)
+        return list_causes(self._folder, scores, max(min_score, _LEAST_SCORE), hints)
 
     def count(
         self,
@@ -100,14 +123,34 @@ class EventTables:
         entity: Names = (),
         where: Where | None = None,
         examples: int = 1,
+        incidents: bool = False,
+        query: str | None = None,
     ) -> pa.Table:
-        """The events with this `predicate` and `entity` in each group, with denominators."""
+        """The events with this `predicate` and `entity` in each group, with denominators.
+
+        With `incidents` it counts those that happened, each once however many documents
+        report it, and `query` chooses them as it does in `why`.
+        """
         _check_count("examples", examples)
         columns, predicates, entities = map(as_list, (by, predicate, entity))
-        counts = count_events(self._query(), columns, predicates, entities, where or {}, examples)
+        if query is not None and not incidents:
+            raise ScriptsError("A query chooses incidents. Ask for incidents too.")
+        if incidents:
+            self._check_incidents()
+            if "happened" not in {name.lower() for name in (*columns, *(where or ()))}:
+                where = {"happened": True, **(where or {})}
+        matches = (
+            None
+            if query is None
+            else np.flatnonzero(self._incident_scores(query) >= _MATCH).tolist()
+        )
+        counts = count_events(
+            self._query(incidents), columns, predicates, entities, where or {}, examples, matches
+        )
         ids = counts["examples"].combine_chunks().fill_null([])
+        unit = "incident" if incidents else "event"
         found = self._folder.take(
-            "events", ids.flatten().to_numpy(), ["sentence", "document", "event_id"]
+            f"{unit}s", ids.flatten().to_numpy(), ["sentence", "document", f"{unit}_id"]
         )
         passages = pa.ListArray.from_arrays(ids.offsets, found.to_struct_array().combine_chunks())
         return counts.set_column(counts.num_columns - 1, "examples", passages)
@@ -153,17 +196,29 @@ class EventTables:
 
     @cached_property
     def _index(self) -> SearchIndex:
-        files = list(map(self._folder.file, SCHEMAS))
+        files = list(map(self._folder.file, TABLES))
         return SearchIndex(self._cache.folder(partial(write_index, self._folder), files, "index"))
 
-    def _query(self) -> Query:
-        return Query(self._folder, self._cache.scratch, self._names)
+    def _query(self, incidents: bool) -> Query:
+        return Query(self._folder, self._cache.scratch, self._names, incidents)
+
+    def _incident_scores(self, query: str) -> NDArray[np.float32]:
+        self._check_incidents()
+        return self._index.incidents.scores(query)
+
+    def _check_incidents(self) -> None:
+        if self._folder.size("events") and not self._folder.size("incidents"):
+            raise ScriptsError(
+                "These annotations have no incidents. Run `spacy-scripts annotate` on the texts "
+                "again, or add the `incident_linker` component to the pipeline."
+            )
 
     def _allowed(self, name: str, relation: str | None, where: Where) -> NDArray[np.bool_]:
         """Which rows meet `where`. A cause does if the event on the query's side does."""
-        query = self._query()
+        query = self._query(name == "incidents")
         of_document, of_event = query.conditions(where)
         event = f"{SIDES[relation]}_event_id" if relation else "event_id"
+        event = "incident_id" if query.incidents else event
         rows = self._folder.table(name, ["document_id", event])
         documents = query.run(f"SELECT document_id FROM documents d WHERE {of_document}")
         allowed = np.isin(rows["document_id"], documents["document_id"])

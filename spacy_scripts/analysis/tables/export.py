@@ -17,13 +17,13 @@ from ...errors import InputError, ScriptsError
 from ...fingerprint import digest
 from ...formats.graphs import write_graphml, write_triples
 from ...formats.spreadsheet import write_csv
-from ...formats.tables.schema import SCHEMAS, VERSION
+from ...formats.tables.schema import TABLES, VERSION
 from ...formats.tables.store import TableFolder, parquet_writer
 from ...outputs import claim_folder
 
 FORMATS = {
-    "csv": [f"{name}.csv" for name in SCHEMAS],
-    "parquet": [f"{name}.parquet" for name in SCHEMAS],
+    "csv": [f"{name}.csv" for name in TABLES],
+    "parquet": [f"{name}.parquet" for name in TABLES],
     "graphml": ["events.graphml"],
     "triples": ["triples.tsv"],
     "npy": ["vectors.npy"],
@@ -49,7 +49,7 @@ def export_tables(
 ) -> list[Path]:
     """Write the files of each format. Earlier ones are replaced only once all are ready."""
     names = file_names(formats)
-    data = digest(*map(tables.file, SCHEMAS))
+    data = digest(*map(tables.file, TABLES))
     try:
         with (
             claim_folder(folder, (_MANIFEST, *names), _was_exported),

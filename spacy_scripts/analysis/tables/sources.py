@@ -14,7 +14,9 @@ from ...errors import InputError
 from ...formats.annotated import annotated_files, read_annotated, to_record
 from ...formats.tables.rows import Json
 from ...formats.tables.store import TableFolder, write_tables
+from ...formats.tables.upgrade import write_upgraded
 from ..cache import Cache
+from .joining import join_reports
 
 
 def open_tables(source: Any, cache: Cache) -> TableFolder:
@@ -29,7 +31,11 @@ def open_tables(source: Any, cache: Cache) -> TableFolder:
     if exported := [path for path in paths if TableFolder.is_at(path)]:
         if len(paths) > 1:
             raise InputError(f"{exported[0]}: give a folder of exported tables on its own.")
-        return TableFolder(paths[0])
+        tables = TableFolder(paths[0])
+        if tables.is_current:
+            return tables
+        files = sorted(tables.path.glob("*.parquet"))
+        return TableFolder(cache.folder(partial(write_upgraded, tables), files))
     files = annotated_files(paths)
     records = ((str(file), record) for file in files for record in read_annotated([file]))
     return TableFolder(cache.folder(partial(_write, records), files))
@@ -38,6 +44,7 @@ def open_tables(source: Any, cache: Cache) -> TableFolder:
 def _write(records: Iterable[tuple[str, Json]], folder: Path) -> None:
     progress = tqdm(records, desc="reading", unit=" documents", disable=None, leave=False, delay=1)
     write_tables(progress, folder)
+    join_reports(TableFolder(folder))
 
 
 def _records(items: Iterable[Any]) -> Iterator[tuple[str, Json]]:

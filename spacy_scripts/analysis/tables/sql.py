@@ -18,7 +18,7 @@ import pyarrow.dataset as ds
 
 from ...errors import ScriptsError
 from ...formats.tables.rows import mend
-from ...formats.tables.schema import NAME_COLUMNS, SCHEMAS
+from ...formats.tables.schema import NAME_COLUMNS, TABLES
 from ...formats.tables.store import TableFolder
 from .aliases import ARTICLE, name_key
 
@@ -26,6 +26,12 @@ Where = Mapping[str, Any]
 
 _NOT_A_DATE = "(not a date)"
 _EVENT_COLUMNS = "predicate subject object modality negated reported_by subject_text object_text"
+_INCIDENT_COLUMNS = {
+    "date": "e.joined_date",
+    "place": "e.joined_place",
+    "incident": "e.incident",
+    "happened": "e.happened",
+}
 _ARGUMENT_COLUMNS = {"entity": "a.name", "role": "a.role"}
 _PERIODS = {
     "year": "strftime({0}, '%Y')",
@@ -41,13 +47,17 @@ _MEMORY = "1GB"
 
 @dataclass(frozen=True)
 class Column:
-    """An expression over `d` (documents), `e` (events) or `a` (arguments), and its join."""
+    """An expression over `d` (documents), `e` (events) or `a` (arguments), and its join.
+
+    `order` is the expression by which its groups are sorted, if not by their size.
+    """
 
     title: str
     sql: str
     is_name: bool = False
     of_document: bool = False
     join: str = ""
+    order: str = ""
 
     @property
     def key(self) -> str:
@@ -56,9 +66,16 @@ class Column:
 
 
 class Query:
-    """Builds and runs statements over one folder of tables."""
+    """Builds and runs statements over one folder of tables.
 
-    def __init__(self, tables: TableFolder, scratch: Path, aliases: Mapping[str, str]) -> None:
+    With `incidents`, the incidents stand in for the events and their participants for the
+    arguments. `e.unit` is what is counted: the event, or the incident of all its reports.
+    """
+
+    def __init__(
+        self, tables: TableFolder, scratch: Path, aliases: Mapping[str, str], incidents: bool
+    ) -> None:
+        self.incidents = incidents
         self._aliases = aliases
         self._carried = tables.carried.names
         self._parameters: dict[str, Any] = {}
@@ -66,9 +83,17 @@ class Query:
         self._connection = duckdb.connect(config=config)
         self._connection.execute("SET enable_progress_bar = false")
         # Through Arrow, since DuckDB would read a folder's name as a pattern or a partition.
-        for name in ("events", "arguments"):
-            self._connection.register(name, ds.dataset(tables.file(name), SCHEMAS[name]))
-        names = [*SCHEMAS["documents"].names, *(f"c{i}" for i in range(len(self._carried)))]
+        views = {"events": ("events", "*, event_id AS unit"), "arguments": ("arguments", "*")}
+        if incidents:
+            views = {
+                "events": ("incidents", "*, incident_id AS event_id, joined_id AS unit"),
+                "arguments": ("participants", "*, incident_id AS event_id"),
+                "mentions": ("mentions", "lemma, incident_id AS event_id"),
+            }
+        for view, (name, columns) in views.items():
+            self._connection.register(f"all_{name}", ds.dataset(tables.file(name), TABLES[name]))
+            self._connection.execute(f"CREATE VIEW {view} AS SELECT {columns} FROM all_{name}")
+        names = [*TABLES["documents"].names, *(f"c{i}" for i in range(len(self._carried)))]
         documents = tables.table("documents", tables.schema("documents").names)
         self._connection.register("documents", documents.rename_columns(names))
 
@@ -88,7 +113,14 @@ class Query:
         name = title.strip().lower()
         stem, _, period = name.rpartition(":")
         carried = {column.lower(): f"d.c{i}" for i, column in enumerate(self._carried)}
-        if name in _EVENT_COLUMNS.split():
+        own = [*_INCIDENT_COLUMNS] if self.incidents else _EVENT_COLUMNS.split()
+        if self.incidents and name in own:
+            sql = _INCIDENT_COLUMNS[name]
+            return Column(name, sql, name in ("place", "incident"), order=sql * (name == "date"))
+        if self.incidents and stem == "date":
+            sql = _incident_period(_checked(period))
+            return Column(name, sql, order=sql)
+        if name in own:
             return Column(name, f"e.{name}", is_name=name in NAME_COLUMNS or name.endswith("_text"))
         if name in _ARGUMENT_COLUMNS:
             join = "JOIN arguments a ON a.event_id = e.event_id"
@@ -98,14 +130,22 @@ class Query:
         if found := carried.get(name) or carried.get(f"meta_{name}"):
             return Column(title.strip(), found, of_document=True)
         if found := carried.get(stem) or carried.get(f"meta_{stem}"):
+            if stem == "date":  # as `annotate` understood it, where it did
+                found = f"coalesce(d.document_date, {found}::VARCHAR)"
             return Column(title.strip(), self._period(found, stem, period), of_document=True)
+        if "document_date" in (name, stem):
+            sql = self._period("d.document_date", "document_date", period if stem else "day")
+            return Column(name, sql, of_document=True)
+        if name in ("chapter", "chapter_title", "chapter_number"):
+            sql = "e.chapter_number" if name == "chapter_number" else "e.chapter_title"
+            return Column(name, sql, order="e.chapter_number")
         if (role := name.removeprefix("role:")) in self._roles:
             table = f"r{self._roles.index(role)}"
             same = f"{table}.event_id = e.event_id AND {table}.role = {self.value(role)}"
             return Column(
                 name, f"{table}.name", is_name=True, join=f"JOIN arguments {table} ON {same}"
             )
-        known = [*self._carried, "document", *_EVENT_COLUMNS.split()[:6], *_ARGUMENT_COLUMNS]
+        known = [*self._carried, "document", "chapter", *own[:6], *_ARGUMENT_COLUMNS]
         close = get_close_matches(stem or name, [*known, *self._roles], n=1, cutoff=0.75)
         raise ScriptsError(
             f"There is no column or role {stem or name!r}. "
@@ -136,8 +176,7 @@ class Query:
         return list(self.run("SELECT DISTINCT role FROM arguments")["role"].to_pylist())
 
     def _period(self, column: str, name: str, period: str) -> str:
-        if period not in _PERIODS:
-            raise ScriptsError(f"Unknown period {period!r}. Use one of: {', '.join(_PERIODS)}.")
+        _checked(period)
         text = f"nullif(trim({column}::VARCHAR), '')"
         # The day is the one written, whatever time zone follows it.
         iso = rf"try_cast(regexp_extract({text}, '^\d{{4}}-\d\d?-\d\d?') AS DATE)"
@@ -155,6 +194,22 @@ class Query:
         return (
             f"if({text} IS NULL, NULL, coalesce({_PERIODS[period].format(date)}, '{_NOT_A_DATE}'))"
         )
+
+
+def _checked(period: str) -> str:
+    if period not in _PERIODS:
+        raise ScriptsError(f"Unknown period {period!r}. Use one of: {', '.join(_PERIODS)}.")
+    return period
+
+
+def _incident_period(period: str) -> str:
+    """A period of an incident's date, or NULL where the date is known less exactly than that."""
+    text = _INCIDENT_COLUMNS["date"]
+    formats = ["%Y-%m-%d", *(["%Y-%m"] if period in ("quarter", "month") else [])]
+    found = _PERIODS[period].format(f"try_strptime({text}, {formats})::DATE")
+    if period == "week":
+        return f"if(contains({text}, 'W'), {text}, {found})"
+    return f"left({text}, 4)" if period == "year" else found
 
 
 def as_list(values: Any) -> list[Any]:

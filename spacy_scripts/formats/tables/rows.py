@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from .schema import SCHEMAS, VECTORS
+from .schema import SCHEMAS, TABLES, VECTORS
 
 Json = Mapping[str, Any]
 Row = tuple[Any, ...]
@@ -41,29 +41,38 @@ class Rows:
 
     def add(self, record: Json) -> None:
         """Add a document's rows to each table."""
-        document = _Document(record, self._totals["events"], self._totals["entities"])
+        document = _Document(record, self._totals)
         ids = self._totals["documents"], str(record["id"])
         for name, rows in document.tables().items():
             self._rows[name] += [row + ids for row in rows]
-        self._rows["documents"].append((*ids, len(record["events"])))
+        self._rows["documents"].append((*ids, len(record["events"]), record.get("date")))
         self._rows["relations"] += document.links()
         self._rows["vectors"] += [(event.get("vector"),) for event in record["events"]]
-        self._totals.update(
-            documents=1, events=len(record["events"]), entities=len(record["entities"])
-        )
+        self._totals["documents"] += 1
+        for name in ("events", "entities", "incidents"):
+            self._totals[name] += len(record.get(name) or ())
 
     def take(self) -> dict[str, pa.Table]:
         """The rows that were added since the last call."""
-        schemas = SCHEMAS | {"relations": _LINK, "vectors": VECTORS}
+        schemas = TABLES | {"relations": _LINK, "vectors": VECTORS}
         tables = {name: _table(self._rows.pop(name, []), s) for name, s in schemas.items()}
         return tables | {"relations": _with_events(tables["relations"], tables["events"])}
 
 
 class _Document:
-    """One record, whose events and entities are numbered from the given ids."""
+    """One record, whose events, entities and incidents are numbered on from the `totals`."""
 
-    def __init__(self, record: Json, first_event: int, first_entity: int) -> None:
-        self._record, self._first_event, self._first_entity = record, first_event, first_entity
+    def __init__(self, record: Json, totals: Mapping[str, int]) -> None:
+        self._record = record
+        self._first_event, self._first_entity = totals["events"], totals["entities"]
+        self._incidents = dict(enumerate(record.get("incidents") or (), totals["incidents"]))
+        self._first_incident = totals["incidents"]
+        self._told = sorted(
+            (mention["start"], id)
+            for id, incident in self._incidents.items()
+            for mention in incident["mentions"]
+        )
+        self._chapters = record.get("chapters") or []
         self._events: list[Json] = record["events"]
         self._triggers = [event["trigger"]["start"] for event in self._events]
         self._sentences = record.get("sentences") or []
@@ -90,6 +99,10 @@ class _Document:
             "arguments": arguments,
             "causes": list(self._causes()),
             "hints": list(self._hints()),
+            "denied_causes": [self._told_cause(c) for c in self._record.get("denied_causes") or ()],
+            "incidents": [self._incident(id, found) for id, found in self._incidents.items()],
+            "mentions": list(self._mentions()),
+            "participants": list(self._participants()),
         }
 
     def links(self) -> list[Row]:
@@ -111,13 +124,53 @@ class _Document:
             strict=True,
         )
         source, trigger = event["source"], event["trigger"]
-        speaker = source and self._entity_at.get((source["start"], source["end"]))
         return (
             *(self._first_event + i, event["predicate"], *names),
-            *(event["negated"], event["modality"], self._participant(source, speaker)[0]),
+            *(event["negated"], event["modality"], self._speaker(source)),
             *(*texts, *ids, trigger["text"], trigger["start"], trigger["end"]),
             self._sentence(trigger["start"], trigger["end"]),
+            *self._chapter(trigger["start"]),
         )
+
+    def _incident(self, id: int, incident: Json) -> Row:
+        """Until reports are joined across the corpus, each is joined with itself alone."""
+        time, first = incident["time"], incident["mentions"][0]
+        value, place = (
+            time and time["value"],
+            incident["place"] and _tidy(incident["place"]["text"]),
+        )
+        return (
+            *(id, incident["name"], incident["happened"], incident["salience"]),
+            *(len(incident["mentions"]), time and _tidy(time["span"]["text"]), value, place),
+            *(id, value, place, first["start"], first["end"]),
+            *(self._sentence(first["start"], first["end"]), *self._chapter(first["start"])),
+        )
+
+    def _mentions(self) -> Iterator[Row]:
+        event_at = {start: id for id, start in enumerate(self._triggers, self._first_event)}
+        for id, incident in self._incidents.items():
+            for mention, lemma in zip(incident["mentions"], incident["lemmas"], strict=True):
+                start, end = mention["start"], mention["end"]
+                sentence = self._sentence(start, end)
+                yield id, lemma, mention["text"], event_at.get(start), start, end, sentence
+
+    def _participants(self) -> Iterator[Row]:
+        for id, incident in self._incidents.items():
+            for found in incident["participants"]:
+                name, text, entity = self._participant(found["span"], found["entity"])
+                yield id, found["role"], name, text, found["number"], entity
+
+    def _chapter(self, offset: int) -> Row:
+        """The number, from 1, and the title of the chapter that a character is in."""
+        number = bisect_right(self._chapters, offset, key=lambda chapter: chapter["start"])
+        if not number or offset >= self._chapters[number - 1]["end"]:
+            return None, None
+        return number, _tidy(self._chapters[number - 1]["title"])
+
+    def _speaker(self, source: Json | None) -> str | None:
+        entity = source and self._entity_at.get((source["start"], source["end"]))
+        name: str | None = self._participant(source, entity)[0]
+        return name
 
     def _participant(self, span: Json | None, entity: int | None) -> Row:
         """Its resolved name, its words and its entity's id."""
@@ -156,37 +209,55 @@ class _Document:
         relations = self._record.get("discourse_relations") or []
         scores = {r["connective"][0]["start"]: r["score"] for r in relations if r["connective"]}
         for found in self._record.get("causes") or []:
-            cue = found["cue"]
-            yield self._cause(
-                [found["cause"]],
-                cue["text"],
-                [found["effect"]],
-                "explicit",
-                scores.get(cue["start"]),
-            )
-        for found in relations:
+            yield self._told_cause({"score": scores.get(found["cue"]["start"]), **found})
+        # Records of release 0.1 have their implicit causes only among the relations.
+        for found in () if "denied_causes" in self._record else relations:
             sense = [level.partition("+")[0] for level in found["sense"].split(".")]
             if found["kind"] == "implicit" and sense[1:] in (
                 ["Cause", "Reason"],
                 ["Cause", "Result"],
             ):
                 cause, effect = ("arg2", "arg1") if sense[2] == "Reason" else ("arg1", "arg2")
-                yield self._cause(found[cause], None, found[effect], "implicit", found["score"])
+                row = self._cause(found[cause], None, found[effect], "implicit", found["score"])
+                yield *row, "stated", None, None, None
+
+    def _told_cause(self, found: Json) -> Row:
+        cue = found["cue"]["text"] or None
+        kind = "explicit" if cue else "implicit"
+        incidents = (found.get(f"{side}_incident") for side in ("cause", "effect"))
+        return (
+            *self._cause([found["cause"]], cue, [found["effect"]], kind, found["score"]),
+            *(found.get("status", "stated"), self._speaker(found.get("source"))),
+            *(None if i is None else self._first_incident + i for i in incidents),
+        )
 
     def _hints(self) -> Iterator[Row]:
         """News seldom says "because". It says "resigned after" and "resigned over"."""
         for found in self._record.get("discourse_relations") or []:
             cue = _tidy(" ".join(piece["text"] for piece in found["connective"]))
             if cue.lower().endswith("after") and found["sense"].endswith("Succession"):
-                yield self._cause(found["arg2"], cue, found["arg1"], "hint", None)
+                yield self._hint(found["arg2"], cue, found["arg1"])
         for i, event in enumerate(self._events):
             for argument in event["arguments"]:
                 cue = argument["role"]
                 if cue == "object":
                     cue = event["predicate"].partition("_")[2].rpartition("_")[2]
                 if cue in _HINTS:
-                    effect = [event["trigger"]]
-                    yield self._cause([argument["span"]], cue, effect, "hint", None, effect_event=i)
+                    yield self._hint([argument["span"]], cue, [event["trigger"]], effect_event=i)
+
+    def _hint(
+        self, cause: list[Json], cue: str, effect: list[Json], effect_event: int | None = None
+    ) -> Row:
+        row = self._cause(cause, cue, effect, "hint", None, effect_event)
+        return *row, None, None, self._incident_in(cause), self._incident_in(effect)
+
+    def _incident_in(self, pieces: list[Json]) -> int | None:
+        """The incident of the head event, or else the first that is mentioned."""
+        head = self._head(pieces)
+        start = pieces[0]["start"] if head is None else self._triggers[head]
+        end = pieces[-1]["end"] if head is None else start + 1
+        at = bisect_left(self._told, (start,))
+        return self._told[at][1] if at < len(self._told) and self._told[at][0] < end else None
 
     def _cause(
         self,

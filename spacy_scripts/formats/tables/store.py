@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from .carried import CarriedColumns
 from .rows import Json, Rows
-from .schema import SCHEMAS, VECTORS, VERSION
+from .schema import FIRST_SCHEMAS, TABLES, VECTORS, VERSION
 
 _BATCH_ROWS = 8192
 _PENDING_ROWS = 40_000
@@ -35,7 +35,7 @@ def write_tables(records: Iterable[tuple[str, Json]], folder: Path) -> None:
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(parquet_writer(folder / f"{name}.parquet", schema))
-            for name, schema in (SCHEMAS | {"vectors": VECTORS}).items()
+            for name, schema in (TABLES | {"vectors": VECTORS}).items()
             if name != "documents"
         }
         # The documents wait on disk until the types of their columns are known.
@@ -62,7 +62,7 @@ def write_tables(records: Iterable[tuple[str, Json]], folder: Path) -> None:
                 flush()
         flush()
 
-        schema = pa.schema([*SCHEMAS["documents"], *carried.schema])
+        schema = pa.schema([*TABLES["documents"], *carried.schema])
         writer = stack.enter_context(parquet_writer(folder / "documents.parquet", schema))
         waiting.seek(0)
         for own, values in map(json.loads, waiting):
@@ -83,13 +83,20 @@ def _blaming(record: str) -> Iterator[None]:
 
 
 class TableFolder:
-    """What `write_tables` or `export --format parquet` wrote."""
+    """What `write_tables` or `export --format parquet` wrote.
+
+    `is_current` is false for a folder from release 0.1, which has only `FIRST_SCHEMAS`.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._sizes = {name: self._check(name) for name in SCHEMAS}
-        documents = pq.read_schema(self.file("documents"))
-        self.carried = pa.schema(f for f in documents if f.name not in SCHEMAS["documents"].names)
+        with self._open("events") as file:
+            own = takewhile(lambda name: name != "document_id", file.schema.names)
+            self.is_current = "chapter_title" in own
+        self._schemas = TABLES if self.is_current else FIRST_SCHEMAS
+        self._sizes = {name: self._check(name) for name in self._schemas}
+        documents, names = pq.read_schema(self.file("documents")), self._schemas["documents"].names
+        self.carried = pa.schema(field for field in documents if field.name not in names)
         # The ids of documents and events are their rows.
         ids, sizes = self.table("documents", ["document_id", "n_events"]).columns
         if (pc.sum(sizes).as_py() or 0) != self.size("events") or np.any(
@@ -112,13 +119,15 @@ class TableFolder:
 
     def schema(self, name: str, carried: bool = False) -> pa.Schema:
         """A table's columns. The documents always have the carried ones."""
-        extra = self.carried if carried or name == "documents" else []
-        return pa.schema([*SCHEMAS[name], *extra])
+        schema = self._schemas[name]
+        for field in self.carried if carried or name == "documents" else ():
+            schema = schema.append(self._free(field, schema.names))
+        return schema
 
     def batches(self, name: str, carried: bool = False) -> Iterator[pa.Table]:
         """A table's rows in order, with their documents' carried columns if asked."""
         batches = self.read(name, self.schema(name).names)
-        return self._with_carried(batches) if carried and name != "documents" else batches
+        return self._merge_carried(batches) if carried and name != "documents" else batches
 
     def read(self, name: str, columns: list[str]) -> Iterator[pa.Table]:
         """Some columns of a table, a batch at a time."""
@@ -145,6 +154,13 @@ class TableFolder:
                     parts.append(part.take(rows[order[first:last]] - starts[group]))
         return pa.concat_tables(parts).take(np.argsort(order))
 
+    def with_carried(self, rows: pa.Table) -> pa.Table:
+        """Any rows that have a `document_id`, with their documents' carried columns."""
+        ids = rows["document_id"].to_numpy()
+        return self._append_carried(
+            rows, self.take("documents", ids, self.schema("documents").names)
+        )
+
     @contextmanager
     def _open(self, name: str) -> Iterator[pq.ParquetFile]:
         try:
@@ -153,7 +169,7 @@ class TableFolder:
         except (OSError, pa.ArrowException) as error:
             raise _unreadable(self.file(name), error) from error
 
-    def _with_carried(self, batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    def _merge_carried(self, batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
         """A merge join: every table is in the order of its documents."""
         documents = self.batches("documents")
         window = self.schema("documents").empty_table()
@@ -164,10 +180,19 @@ class TableFolder:
                     raise _unreadable(self.file("documents"), "documents are missing")
                 needed = pc.is_in(window["document_id"], ids)
                 window = pa.concat_tables([window.filter(needed), more])
-            found = window.take(pc.index_in(ids, window["document_id"]))
-            for field in self.carried:
-                batch = batch.append_column(field, found[field.name])
-            yield batch
+            yield self._append_carried(batch, window.take(pc.index_in(ids, window["document_id"])))
+
+    def _append_carried(self, rows: pa.Table, documents: pa.Table) -> pa.Table:
+        for field in self.carried:
+            rows = rows.append_column(self._free(field, rows.column_names), documents[field.name])
+        return rows
+
+    def _free(self, field: pa.Field, taken: list[str]) -> pa.Field:
+        """A carried column, under a name that the table's own columns leave free."""
+        name = field.name
+        while name in taken or (name != field.name and name in self.carried.names):
+            name = f"meta_{name}"
+        return field.with_name(name)
 
     def _check(self, name: str) -> int:
         path = self.file(name)
@@ -177,7 +202,7 @@ class TableFolder:
         version = (metadata.metadata or {}).get(_VERSION_KEY, b"").decode(errors="replace")
         if version not in ("", str(VERSION)):
             raise InputError(f"{path}: unknown format {version}. Upgrade spacy-scripts.")
-        if not version or any(field not in list(schema) for field in SCHEMAS[name]):
+        if not version or any(field not in list(schema) for field in self._schemas[name]):
             raise _unreadable(path, "it is not as `spacy-scripts export` wrote it")
         return int(metadata.num_rows)
 

@@ -7,6 +7,7 @@ from ..annotations.entities import entity_records
 from ..annotations.events import event_records
 from ..annotations.incidents import IncidentRecord
 from ..annotations.store import Layer
+from ..data import BUNDLED
 from ..linguistics.parse import Parse
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
@@ -33,10 +34,11 @@ class IncidentLinker(LayerPipe):
 
 @Language.factory(
     "incident_linker",
+    default_config={"weights": BUNDLED},
     requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
     assigns=["doc._.incidents"],
 )
-def make_incident_linker(nlp: Language, name: str) -> IncidentLinker:
+def make_incident_linker(nlp: Language, name: str, weights: str) -> IncidentLinker:
     """The `incident_linker` factory."""
     prepare_pipeline(nlp, name)
-    return IncidentLinker(name)
+    return IncidentLinker(name, weights=weights)

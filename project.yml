@@ -115,7 +115,7 @@ commands:
     script:
       - >-
         python -m spacy_scripts evaluate scripts --stories "${vars.stories}"
-        --weights "${vars.weights}" --baselines "${vars.baselines}" --worlds
+        --weights "${vars.weights}" --baselines "${vars.baselines}" --experiments all --worlds
         --copa "${vars.gold}/copa/copa-dev.xml"
         --hard-similarity "${vars.gold}/hard_similarity/hard_sim_dataset_test_final.txt"
         --model "${vars.host}" --gpu-id ${vars.gpu_id} --output "${vars.metrics}/scripts"

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -19,8 +20,12 @@ ROOT = Path(__file__).parent.parent
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest file starts first, so that no worker waits for it at the end."""
-    items.sort(key=lambda item: item.path.name != "test_ray.py")
+    """The slowest files start first, so that no worker waits for one at the end."""
+    slowest = ("test_ray.py", "test_processes.py", "test_sources.py", "test_training.py")
+    items.sort(key=lambda item: item.path.name not in slowest)
+    # The collector need not walk through all that was imported, again and again.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,5 +1,6 @@
 """The `spacy-scripts` command. Commands import what they need when they run."""
 
+import gc
 import io
 import os
 import sys
@@ -103,6 +104,8 @@ app.add_typer(evaluate, name="evaluate", rich_help_panel=MEASURE)
 
 def main() -> None:
     """Run a command. An error that the user can fix is one line, not a traceback."""
+    # Imports and annotation make millions of small objects and few cycles.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a character shows a question mark, and the rest of the line.
         sys.stdout.reconfigure(errors="replace")

@@ -1,19 +1,22 @@
-"""How much of the host pipeline's speed is left once our components are added."""
+"""How much of the host's speed is left once our components are added, and what a book takes."""
 
+import sys
 import time
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle, zip_longest
 from pathlib import Path
-from statistics import median
 
+import numpy as np
 from spacy.language import Language
 
 from ..annotations.store import Layer
-from ..data import DATA
+from ..data import DATA, PRESETS
 from ..errors import InputError
 from ..formats.documents import find_files, read_documents
 from ..pipeline.assemble import add_pipes
-from ..pipeline.long_texts import cut_text
+from ..pipeline.long_texts import annotate_text, cut_text
 from .experiments import Tables
 
 _COMPONENT = "event_embedder"
@@ -36,30 +39,72 @@ def sample_texts(paths: Sequence[Path], words: int) -> list[str]:
 
 
 def measure_inference(
-    nlp: Language, texts: Sequence[str], repeats: int, everything: bool = False
+    nlp: Language,
+    texts: Sequence[str],
+    repeats: int,
+    everything: bool = False,
+    preset: str = "default",
 ) -> Tables:
-    """Words a second without and with the embedder, or all five: medians of alternating runs."""
+    """Words a second without and with the embedder, or all six: medians of alternating runs.
+
+    The share by CPU time holds on a busy machine, and counts every thread.
+    """
     words = sum(len(text.split()) for text in texts)
-    added = [layer.value for layer in Layer] if everything else [_COMPONENT]
     if everything:
-        add_pipes(nlp)
+        add_pipes(nlp, preset)
     elif not nlp.has_pipe(_COMPONENT):
-        nlp.add_pipe(_COMPONENT)
+        nlp.add_pipe(_COMPONENT, config={"weights": PRESETS[preset]})
+    ours = {layer.value for layer in Layer}
+    added = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in ours]
     nlp(texts[0])  # loads the weights
-    runs = [(_seconds(nlp, texts, added), _seconds(nlp, texts, [])) for _ in range(repeats)]
-    alone, together = (words / median(seconds) for seconds in zip(*runs, strict=True))
+    runs = [[_run(nlp, texts, disable) for disable in (added, [])] for _ in range(repeats)]
+    seconds = np.median(runs, axis=0).tolist()
     host = f"{nlp.meta['lang']}_{nlp.meta['name']}"
-    speeds = {host: alone, f"{host} + {'all five' if everything else _COMPONENT}": together}
+    names = host, f"{host} + {'all six' if everything else _COMPONENT}"
     return {
-        f"Inference on {words:,} words": [
-            {"pipeline": name, "words a second": round(speed), "% of host": 100 * speed / alone}
-            for name, speed in speeds.items()
+        f"Inference on {words:,} words, {preset} preset": [
+            {
+                "pipeline": name,
+                "words a second": round(words / wall),
+                "% of host": 100 * seconds[0][0] / wall,
+                "words a CPU second": round(words / cpu),
+                "% by CPU time": 100 * seconds[0][1] / cpu,
+            }
+            for name, (wall, cpu) in zip(names, seconds, strict=True)
         ]
     }
 
 
-def _seconds(nlp: Language, texts: Sequence[str], disable: list[str]) -> float:
-    start = time.perf_counter()
-    for _ in nlp.pipe(texts, disable=disable):
-        pass
-    return time.perf_counter() - start
+def measure_growth(nlp: Language, texts: Sequence[str]) -> Tables:
+    """Time and memory to annotate one long text: a tenth of the texts, a third, and all."""
+    import resource  # which Windows lacks
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    annotate_text(nlp, texts[0][:1000])  # loads the weights
+    rows = []
+    for share in (10, 3, 1):
+        text = "\n\n".join(texts)
+        text = text[: len(text) // share]
+        wall, cpu = _timed(partial(annotate_text, nlp, text))
+        words = len(text.split())
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        rows.append(
+            {
+                "words": words,
+                "seconds": wall,
+                "words a CPU second": round(words / cpu),
+                "peak MB": round(peak / 1e6),
+            }
+        )
+    return {"One text, with every component": rows}
+
+
+def _run(nlp: Language, texts: Sequence[str], disable: list[str]) -> tuple[float, float]:
+    return _timed(lambda: deque(nlp.pipe(texts, disable=disable), maxlen=0))
+
+
+def _timed(work: Callable[[], object]) -> tuple[float, float]:
+    """Seconds by the clock, and of CPU time."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    return time.perf_counter() - wall, max(time.process_time() - cpu, 1e-6)

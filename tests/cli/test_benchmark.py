@@ -16,8 +16,15 @@ def test_inference_has_a_row_for_each_pipeline(tmp_path):
     assert all(f"| {name} |" in printed for name in names) and "words a second" in printed
 
 
-def test_all_five_components_can_be_timed():
-    assert "en_core_web_sm + all five" in run("benchmark", "--all", "--words", 1, "--repeats", 1)
+def test_all_six_components_can_be_timed():
+    printed = run("benchmark", "--all", "--preset", "fast", "--words", 1, "--repeats", 1)
+    assert "en_core_web_sm + all six" in printed and "fast preset" in printed
+
+
+def test_memory_is_measured_on_ever_longer_texts(tmp_path):
+    run("benchmark", "--memory", "--preset", "fast", "--words", 1, "-o", tmp_path / "a.json")
+    [[short, _, long]] = json.loads((tmp_path / "a.json").read_text()).values()
+    assert 5 * short["words"] < long["words"] and 0 < short["peak MB"] <= long["peak MB"]
 
 
 def test_training_has_a_row_for_each_method(stories, monkeypatch):

@@ -65,7 +65,7 @@ def test_an_unknown_source_is_an_error():
 
 @pytest.fixture(scope="module")
 def coreferee(pytestconfig, gold):
-    """en_core_web_sm with a real coreferee pipe, which takes a minute or two to train once."""
+    """en_core_web_sm with a real coreferee pipe, which is trained once."""
     pytest.importorskip("coreferee", reason="coreferee is not installed")
     brat = gold / "litbank" / "brat"
     if not brat.is_dir():

@@ -12,8 +12,39 @@ from pathlib import Path
 
 import spacy
 from coreferee.training.loaders import LitBankANNLoader
-from coreferee.training.train import TrainingManager
-from thinc.api import Config, fix_random_seed
+from coreferee.training.train import TrainingManager, create_thinc_model
+from thinc.api import Adam, Config, SequenceCategoricalCrossentropy, fix_random_seed
+
+CHARACTERS = 5000
+EPOCHS = 3
+
+
+class BriefTraining(TrainingManager):
+    """A fixed number of epochs, where coreferee goes on until its accuracy falls."""
+
+    def train_thinc_model(self, documents, *_):
+        model, optimizer, loss = (
+            create_thinc_model(),
+            Adam(0.001),
+            SequenceCategoricalCrossentropy(),
+        )
+        model.initialize(X=documents[:1], Y=documents[0].training_outputs)
+        for document in documents * EPOCHS:
+            scores, backprop = model.begin_update([document])
+            backprop(loss.get_grad(scores, document.training_outputs))
+            model.finish_update(optimizer)
+        return model
+
+
+def cut_books(brat, output):
+    """The tests need a real pipe and not a good one, so each book's opening is enough."""
+    output.mkdir()
+    for file in brat.glob("*.txt"):
+        (output / file.name).write_text(file.read_text("utf-8")[:CHARACTERS], "utf-8")
+        lines = file.with_suffix(".ann").read_text("utf-8").splitlines(keepends=True)
+        kept = [line for line in lines if line[0] == "T" and int(line.split()[3]) < CHARACTERS]
+        (output / f"{file.stem}.ann").write_text("".join(kept), "utf-8")
+    return output
 
 
 def train_coreferee(brat, output):
@@ -28,9 +59,12 @@ def train_coreferee(brat, output):
         package.mkdir()
         (package / "__init__.py").touch()
         # The constructor would write into site-packages.
-        manager = object.__new__(TrainingManager)
+        manager = object.__new__(BriefTraining)
         manager.lang, manager.train_not_check = "en", True
-        manager.loaders, manager.data_dir = [LitBankANNLoader()], str(brat)
+        manager.loaders, manager.data_dir = (
+            [LitBankANNLoader()],
+            str(cut_books(brat, Path(scratch) / "brat")),
+        )
         manager.nlp_dict, manager.models_dirname = {"en_core_web_sm": nlp}, scratch
         fix_random_seed(0)
         manager.train_or_check(name, config[name], io.StringIO())

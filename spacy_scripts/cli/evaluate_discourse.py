@@ -22,7 +22,6 @@ def discourse(
     """Score connectives, senses and arguments against labelled explicit relations."""
     from ..evaluation.discourse import evaluate_discourse
     from ..formats.relation_files import read_relations
-    from ..linguistics.discourse.choices import Chooser
     from ..pipeline.discourse_annotator import annotator_of
     from ..pipeline.host import load_host
 
@@ -30,5 +29,5 @@ def discourse(
     nlp = load_host(model, exclude=["ner"])
     annotator = annotator_of(nlp)
     if weights is not None:
-        annotator.chooser = Chooser.from_disk(weights)
+        annotator.read_heads(weights)
     report(evaluate_discourse(nlp, annotator, documents), output)

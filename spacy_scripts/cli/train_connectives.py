@@ -20,14 +20,14 @@ def train_connectives(
     model: Host = DEFAULT_HOST,
 ) -> None:
     """Train the classifier that finds connectives, their arguments and their senses."""
-    from ..corpus.gold.discourse import parse_labelled
-    from ..formats.relation_files import read_relations
-    from ..pipeline.discourse_annotator import annotator_of
-    from ..pipeline.host import load_host
-    from ..training.connectives import train_chooser
+    from ..models.heads import heads_to_bytes
+    from ..training.connectives import read_connectives
+    from ..training.fit import Schedule
+    from ..training.heads import train_head
 
-    documents = read_relations(gold)
-    nlp = load_host(model, exclude=["ner"])
-    chooser = train_chooser(parse_labelled(nlp, documents), annotator_of(nlp).lexicon)
-    write_atomic(output, chooser.to_bytes())
-    print(f"Trained on {len(documents):,} documents and wrote {output}")
+    examples = read_connectives(gold, model)
+    schedule = Schedule(max_steps=max(400, 2 * len(examples)))
+    architecture = "spacy_scripts.ConnectiveClassifier.v1"
+    head = train_head(architecture, examples, schedule, batch_size=8, learn_rate=0.03)
+    write_atomic(output, heads_to_bytes({"connectives": head}, half=True))
+    print(f"Trained on {len(examples):,} documents and wrote {output}")

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..atomic import write_atomic
 from ..errors import InputError
 from .common import DEFAULT_HOST, Host, Seed, Split, check_folder
 from .evaluate_coreference import Conll, LitBank
+
+_FILE_NAME = "resolver.safetensors"
 
 
 def train_coreference(
@@ -32,12 +33,11 @@ def train_coreference(
     seed: Seed = 0,
 ) -> None:
     """Train the built-in coreference resolver, for the `weights` setting of `entity_chains`."""
-    from ..corpus.gold.coreference import find_conll, litbank_files, read_labelled
-    from ..linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
-    from ..pipeline.host import load_host
-    from ..training.coreference.examples import read_examples
-    from ..training.coreference.lexicon import build_lexicon, load_vectors
-    from ..training.coreference.ranker import train_resolver
+    from ..models.heads import heads_to_bytes
+    from ..training.coreference.ranker import read_coreference
+    from ..training.fit import Schedule
+    from ..training.heads import train_head
+    from ..training.train import write_weights
 
     if (output := output or folder) is None:
         raise typer.BadParameter("give the folder to write.", param_hint="--output")
@@ -45,14 +45,15 @@ def train_coreference(
         raise InputError("There is nothing to train on. Give --conll, --litbank or both.")
     if output.is_file():
         raise InputError(f"{output}: this is a file. Give a folder for the weights.")
-    files, stories = find_conll(conll or ()), litbank_files(litbank, split) if litbank else []
-    vocab = load_vectors(vectors) if vectors else None
-    nlp = load_host(model, exclude=["ner"])
-    documents = [
-        *read_labelled(nlp, stories, partial=True),
-        *read_labelled(nlp, files, partial=False),
-    ]
-    lexicon = bundled_resolver().lexicon if vocab is None else build_lexicon(vocab, documents)
-    resolver = train_resolver([*documents, *read_examples(nlp)], lexicon, epochs=epochs, seed=seed)
-    write_atomic(output / WEIGHTS_FILE, resolver.to_bytes())
-    print(f"Trained on {len(documents):,} documents and wrote {output / WEIGHTS_FILE}")
+    examples = read_coreference(conll or (), litbank, split, model, vectors, add_bundled=True)
+    schedule = Schedule(max_steps=epochs * len(examples), seed=seed)
+    ranker = train_head(
+        "spacy_scripts.MentionRanker.v1",
+        examples,
+        schedule,
+        batch_size=1,
+        learn_rate=0.006,
+        weight_decay=0.3,
+    )
+    write_weights(output, {_FILE_NAME: heads_to_bytes({"resolver": ranker}, half=True)})
+    print(f"Trained on {len(examples):,} documents and wrote {output / _FILE_NAME}")

@@ -5,8 +5,8 @@ from collections import defaultdict
 from ..annotations.records import EntityRecord
 from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.naming import name_entities
-from ..linguistics.coreference.resolver import bundled_resolver
 from ..linguistics.parse import Parse
+from ..pipeline.entity_chains import bundled_lexicon
 
 _THIRD_PERSON = ("he", "she", "it", "they")
 
@@ -17,7 +17,7 @@ def match_and_recency(parse: Parse) -> list[EntityRecord]:
     Mentions and genders are the resolver's own. A noun needs "the" or the like to link back.
     """
     mentions = find_mentions(parse)
-    bundled_resolver().lexicon.describe(mentions)
+    bundled_lexicon().describe(mentions)
     by_pronoun: dict[str, int] = {}
     by_word: dict[tuple[str, str, bool], int] = {}
     chains: dict[int, list[Mention]] = defaultdict(list)

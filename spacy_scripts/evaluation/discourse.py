@@ -24,7 +24,9 @@ def evaluate_discourse(
     for parse, gold in parse_labelled(nlp, documents):
         systems = {
             "spacy-scripts": annotator.relations(parse),
-            "commonest sense": find_relations(parse, annotator.lexicon, annotator.chooser, False),
+            "commonest sense": find_relations(
+                parse, annotator.lexicon, annotator.head("connectives"), False
+            ),
             "word list": list(word_list_baseline(parse, annotator.lexicon)),
         }
         for name, found in systems.items():

@@ -5,11 +5,14 @@ from functools import partial
 from typing import Any
 
 import torch
+from spacy.util import registry
 from thinc.api import Model, NumpyOps
 from torch import Tensor, nn
 
+from ..errors import InputError
 from ..weights import halve, load_state, pack, under, unpack
 from .archive import resolve_model
+from .migrations import describe_older_head
 from .wrapper import wrap_network
 
 FORMAT_VERSION = 3
@@ -54,6 +57,7 @@ def wrap_head(head: type[Head], **settings: Any) -> Model:
 
 def build_head(config: Mapping[str, Any], examples: Sequence[Any]) -> Head:
     """An untrained head of the config's architecture, for these training examples."""
+    config = registry.fill({"model": config})["model"]
     model = resolve_model(dict(config), "the config")
     return _build(model, config, model.attrs["survey"](examples))
 
@@ -72,7 +76,18 @@ def heads_to_bytes(heads: Mapping[str, Head], *, half: bool = False) -> bytes:
 
 def heads_from_bytes(data: bytes, origin: str, what: str = "a head") -> dict[str, Head]:
     """The reverse of `heads_to_bytes`. Errors name `origin`, and `what` it should have been."""
-    tensors, description = unpack(data, origin, what=what, key="heads", version=FORMAT_VERSION)
+    tensors, description = unpack(
+        data,
+        origin,
+        what=what,
+        key="heads",
+        version=FORMAT_VERSION,
+        describe_older=describe_older_head,
+    )
+    if not description["heads"]:
+        raise InputError(
+            f"{origin}: the weights have format {description['version']}. Train again."
+        )
     heads = {}
     for name, saved in description["heads"].items():
         model = resolve_model(saved["config"], origin)

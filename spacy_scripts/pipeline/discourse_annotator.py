@@ -1,9 +1,7 @@
 """The `discourse_annotator` component: explicit discourse relations and stated causes."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,22 +9,27 @@ from spacy.tokens import Doc
 from ..annotations.causes import CauseRecord
 from ..annotations.records import DiscourseRecord
 from ..annotations.store import Layer
-from ..atomic import write_atomic
-from ..data import BUNDLED, DATA, FAST
+from ..data import BUNDLED
 from ..errors import PipelineError
 from ..linguistics.causes import find_causes
-from ..linguistics.discourse.choices import Chooser
 from ..linguistics.discourse.lexicon import Connective, Lexicon, make_connective
 from ..linguistics.discourse.relations import find_relations
 from ..linguistics.parse import Parse
-from .layers import LayerPipe, prepare_pipeline
+from .heads import Bundled, HeadPipe
+from .layers import prepare_pipeline
 
-_WEIGHTS_FILE = "connectives.safetensors"
+_CONNECTIVES = "discourse/connectives.safetensors"
 
 
 @Language.factory(
     "discourse_annotator",
-    default_config={"threshold": 0.0, "contextual": True, "connectives": [], "weights": BUNDLED},
+    default_config={
+        "threshold": 0.0,
+        "contextual": True,
+        "connectives": [],
+        "weights": BUNDLED,
+        "heads": {},
+    },
     requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
     assigns=["doc._.discourse_relations", "doc._.causes", "doc._.denied_causes"],
 )
@@ -37,24 +40,31 @@ def make_discourse_annotator(
     contextual: bool,
     connectives: list[dict[str, Any]],
     weights: str,
+    heads: dict[str, Any],
 ) -> "DiscourseAnnotator":
     """Make the component. `DiscourseAnnotator` describes the settings."""
     prepare_pipeline(nlp, name)
     return DiscourseAnnotator(
-        name, threshold=threshold, contextual=contextual, connectives=connectives, weights=weights
+        name,
+        threshold=threshold,
+        contextual=contextual,
+        connectives=connectives,
+        weights=weights,
+        heads=heads,
     )
 
 
-class DiscourseAnnotator(LayerPipe):
+class DiscourseAnnotator(HeadPipe):
     """Sets the explicit `doc._.discourse_relations`, and `doc._.causes`.
 
     threshold: keep the relations whose sense has at least this probability.
     contextual: choose senses in context. If false, take each connective's commonest.
     connectives: more entries for the lexicon, each the arguments of `make_connective`.
-    weights: "bundled", or a file from `spacy-scripts train-connectives`.
+    weights, heads: as `HeadPipe` describes.
     """
 
     layer = Layer.EXPLICIT
+    bundled: ClassVar = {"connectives": Bundled(_CONNECTIVES, fast=_CONNECTIVES)}
 
     def __init__(
         self,
@@ -64,8 +74,9 @@ class DiscourseAnnotator(LayerPipe):
         contextual: bool = True,
         connectives: Sequence[Mapping[str, Any]] = (),
         weights: str = BUNDLED,
+        heads: dict[str, Any] | None = None,
     ) -> None:
-        super().__init__(name, weights=weights)
+        super().__init__(name, weights=weights, heads=heads)
         if not 0 <= threshold <= 1:
             raise PipelineError(
                 f"`{self.name}`: threshold is a probability from 0 to 1, not {threshold}."
@@ -73,20 +84,6 @@ class DiscourseAnnotator(LayerPipe):
         self.threshold = threshold
         self.contextual = contextual
         self.lexicon = Lexicon(map(_read_entry, connectives))
-        self._chooser: Chooser | None = None
-
-    @property
-    def chooser(self) -> Chooser:
-        """The classifier. It is read on first use, as `from_disk` may yet supply it."""
-        if self._chooser is None:
-            if self.weights in (BUNDLED, FAST):
-                return _bundled_chooser()
-            self._chooser = Chooser.from_disk(Path(self.weights))
-        return self._chooser
-
-    @chooser.setter
-    def chooser(self, chooser: Chooser) -> None:
-        self._chooser = chooser
 
     def predict(self, doc: Doc, parse: Parse) -> tuple[list[DiscourseRecord], list[CauseRecord]]:
         """The relations and the causes. The Doc is left as it is."""
@@ -95,44 +92,14 @@ class DiscourseAnnotator(LayerPipe):
 
     def relations(self, parse: Parse) -> list[DiscourseRecord]:
         """The relations that pass the threshold."""
-        found = find_relations(parse, self.lexicon, self.chooser, self.contextual)
+        found = find_relations(parse, self.lexicon, self.head("connectives"), self.contextual)
         return [relation for relation in found if relation.score >= self.threshold]
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """A user's weights. The bundled ones are not saved: they follow the package."""
-        return b"" if self.chooser is _bundled_chooser() else self.chooser.to_bytes()
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "DiscourseAnnotator":
-        """Take the weights that `to_bytes` gave."""
-        if data:
-            self._chooser = Chooser.from_bytes(data, f"the saved `{self.name}`")
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save a user's weights with the pipeline. The other settings are in its config."""
-        file = Path(path) / _WEIGHTS_FILE
-        if data := self.to_bytes():
-            write_atomic(file, data)
-        else:
-            file.unlink(missing_ok=True)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DiscourseAnnotator":
-        """Take the weights that `to_disk` saved, if there are any."""
-        file = Path(path) / _WEIGHTS_FILE
-        if file.exists():
-            self._chooser = Chooser.from_disk(file)
-        return self
 
 
 def annotator_of(nlp: Language) -> DiscourseAnnotator:
     """The pipeline's own annotator, or one with the default settings."""
     own = (pipe for _, pipe in nlp.pipeline if isinstance(pipe, DiscourseAnnotator))
     return next(own, None) or DiscourseAnnotator()
-
-
-@cache
-def _bundled_chooser() -> Chooser:
-    return Chooser.from_disk(DATA / "discourse" / _WEIGHTS_FILE)
 
 
 def _read_entry(entry: Mapping[str, Any]) -> Connective:

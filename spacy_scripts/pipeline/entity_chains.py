@@ -1,34 +1,30 @@
 """The `entity_chains` component."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Self
+from typing import Any, ClassVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.records import EntityRecord
 from ..annotations.store import Layer
-from ..atomic import write_atomic
 from ..data import BUNDLED, FAST
 from ..errors import PipelineError
+from ..linguistics.coreference.lexicon import Lexicon
 from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.naming import name_entities
-from ..linguistics.coreference.resolver import (
-    WEIGHTS_FILE,
-    Resolver,
-    bundled_resolver,
-    load_resolver,
-)
+from ..linguistics.coreference.resolver import resolve
 from ..linguistics.coreference.sources import coreferee_chains, span_chains
 from ..linguistics.parse import Parse
-from .layers import LayerPipe, prepare_pipeline
+from .heads import Bundled, HeadPipe
+from .layers import prepare_pipeline
 
 SOURCES = ("auto", "builtin", "coreferee", "spans")
 SPAN_PREFIX = "coref_clusters"
 
+_RESOLVER = "coreference/resolver.safetensors"
 
-class EntityChains(LayerPipe):
+
+class EntityChains(HeadPipe):
     """Sets `doc._.entity_chains`, from another component's chains or with our own resolver.
 
     `spans_are_set` says that an earlier component sets span groups, so that a Doc without
@@ -36,6 +32,7 @@ class EntityChains(LayerPipe):
     """
 
     layer = Layer.ENTITIES
+    bundled: ClassVar = {"resolver": Bundled(_RESOLVER, fast=_RESOLVER)}
 
     def __init__(
         self,
@@ -44,23 +41,16 @@ class EntityChains(LayerPipe):
         source: str = "auto",
         span_prefix: str = SPAN_PREFIX,
         weights: str = BUNDLED,
+        heads: dict[str, Any] | None = None,
         spans_are_set: bool = False,
     ) -> None:
-        super().__init__(name, weights=weights)
+        super().__init__(name, weights=weights, heads=heads)
         if source not in SOURCES:
             raise PipelineError(
                 f"`{self.name}` has no source {source!r}. Use one of: {', '.join(SOURCES)}."
             )
         self.source, self.span_prefix = source, span_prefix
         self._spans_are_set = spans_are_set
-        self._resolver: Resolver | None = None
-
-    @property
-    def resolver(self) -> Resolver:
-        """The built-in resolver, whose weights are read when they are first needed."""
-        if self._resolver is None and self.weights not in (BUNDLED, FAST):
-            self._resolver = load_resolver(Path(self.weights))
-        return self._resolver or bundled_resolver()
 
     def predict(self, doc: Doc, parse: Parse) -> list[EntityRecord]:
         """An entity for each chain, and for each noun phrase that is in none."""
@@ -75,7 +65,7 @@ class EntityChains(LayerPipe):
         if chains is not None:
             return chains
         if self.source in ("auto", "builtin"):
-            return self.resolver(parse, mentions)
+            return resolve(parse, mentions, self.head("resolver"))
         if len(mentions) < 2 or (self.source == "spans" and self._spans_are_set):
             return [[mention] for mention in mentions]
         missing = {
@@ -88,45 +78,30 @@ class EntityChains(LayerPipe):
             f'{missing[self.source]}, or set source="auto".'
         )
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save a user's weights, so that the pipeline does not depend on where they were."""
-        if content := self.to_bytes():
-            write_atomic(Path(path) / WEIGHTS_FILE, content)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """Load the weights that `to_disk` saved, if it saved any."""
-        file = Path(path) / WEIGHTS_FILE
-        if self._has_own_weights and file.exists():
-            self._resolver = load_resolver(file)
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """A user's weights, or nothing."""
-        return self.resolver.to_bytes() if self._has_own_weights else b""
-
-    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        """Load the result of `to_bytes`."""
-        if content:
-            self._resolver = Resolver.from_bytes(content, f"The weights of `{self.name}`")
-        return self
-
-    @property
-    def _has_own_weights(self) -> bool:
-        return self.weights not in (BUNDLED, FAST) and self.source in ("auto", "builtin")
+def bundled_lexicon() -> Lexicon:
+    """What the light resolver knows of nouns and names."""
+    lexicon: Lexicon = EntityChains(weights=FAST).head("resolver").lexicon
+    return lexicon
 
 
 @Language.factory(
     "entity_chains",
     assigns=["doc._.entity_chains"],
     requires=["token.dep", "token.head", "token.tag", "token.pos", "token.lemma"],
-    default_config={"source": "auto", "span_prefix": SPAN_PREFIX, "weights": BUNDLED},
+    default_config={"source": "auto", "span_prefix": SPAN_PREFIX, "weights": BUNDLED, "heads": {}},
 )
 def make_entity_chains(
-    nlp: Language, name: str, source: str, span_prefix: str, weights: str
+    nlp: Language, name: str, source: str, span_prefix: str, weights: str, heads: dict[str, Any]
 ) -> EntityChains:
     """Build the component. docs/coreference.md describes the settings."""
     prepare_pipeline(nlp, name)
     spans_are_set = any("doc.spans" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names)
     return EntityChains(
-        name, source=source, span_prefix=span_prefix, weights=weights, spans_are_set=spans_are_set
+        name,
+        source=source,
+        span_prefix=span_prefix,
+        weights=weights,
+        heads=heads,
+        spans_are_set=spans_are_set,
     )

@@ -80,10 +80,12 @@ class HeadPipe(LayerPipe, TrainablePipe):
         """The user's heads. They are read only now, as `spacy.load` may supply others first."""
         with _LOADING:
             if self._own is None:
-                path = Path(self.weights)
-                files = self._files(path) or self._files(path / self.name) or [path]
-                self._adopt(self._read(files))
+                self.read_heads(Path(self.weights))
         return self._own or {}
+
+    def read_heads(self, path: Path) -> None:
+        """Take the heads in a file, a folder or a saved pipeline."""
+        self._adopt(self._read(self._files(path) or self._files(path / self.name) or [path]))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate each Doc alone, so that its results never depend on its neighbours."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec
 from weakref import WeakKeyDictionary
 
@@ -44,6 +45,11 @@ def head_reader(
         return reader
 
     return register
+
+
+def as_paths(setting: str | Iterable[str | Path]) -> list[Path]:
+    """A reader's setting that is one path or a list of them."""
+    return [Path(setting)] if isinstance(setting, str) else list(map(Path, setting))
 
 
 def as_examples(nlp: Language, head: str, examples: Iterable[Any]) -> list[Example]:

@@ -10,8 +10,8 @@ from spacy_scripts.corpus.gold.coreference import Labelled, litbank_files, read_
 from spacy_scripts.errors import InputError, PipelineError
 from spacy_scripts.evaluation.coreference import evaluate_coreference
 from spacy_scripts.evaluation.coreference_baseline import match_and_recency
-from spacy_scripts.linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
 from spacy_scripts.linguistics.parse import Parse
+from spacy_scripts.models.heads import heads_to_bytes
 from spacy_scripts.pipeline.entity_chains import EntityChains
 from spacy_scripts.training.coreference.lexicon import build_lexicon, load_vectors
 
@@ -23,7 +23,8 @@ SYSTEMS = {"ours": EntityChains().predict}
 def test_train_then_evaluate(run, story, tmp_path, host):
     weights, scores = tmp_path / "weights", tmp_path / "scores.json"
     run(train_coreference, weights, "--conll", story, "--epochs", 1)
-    assert (weights / WEIGHTS_FILE).read_bytes() != bundled_resolver().to_bytes()
+    bundled = heads_to_bytes({"resolver": EntityChains(weights="fast").head("resolver")})
+    assert (weights / "resolver.safetensors").read_bytes() != bundled
     doc = EntityChains(weights=str(weights))(host("Rosa thanked Karl because he had helped her."))
     assert linked(doc) == ["Rosa | her", "Karl | he"]
 

@@ -13,9 +13,8 @@ from spacy.tokens import Doc
 
 from spacy_scripts.linguistics.coreference.mentions import find_mentions
 from spacy_scripts.linguistics.coreference.problem import pose_problem
-from spacy_scripts.linguistics.coreference.resolver import bundled_resolver
 from spacy_scripts.linguistics.parse import Parse
-from spacy_scripts.pipeline.entity_chains import EntityChains
+from spacy_scripts.pipeline.entity_chains import EntityChains, bundled_lexicon
 from spacy_scripts.pipeline.event_extractor import EventExtractor
 
 from ..trees import tree
@@ -81,7 +80,7 @@ def test_two_people_stay_apart_in_a_long_text_at_a_constant_cost_for_each_mentio
     assert len(doc._.entity_chains[0]) == 4000
 
     parse = Parse(doc)
-    choices = pose_problem(parse, find_mentions(parse), bundled_resolver().lexicon).choices
+    choices = pose_problem(parse, find_mentions(parse), bundled_lexicon()).choices
     assert max(len(candidates) for _, candidates in choices) <= 25
 
 

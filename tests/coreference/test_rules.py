@@ -2,14 +2,14 @@
 
 import pytest
 
+from spacy_scripts.linguistics.coreference.constraints import find_disjoint
 from spacy_scripts.linguistics.coreference.linking import link_mentions
 from spacy_scripts.linguistics.coreference.mentions import Mention, find_mentions
 from spacy_scripts.linguistics.coreference.naming import name_entities
 from spacy_scripts.linguistics.coreference.problem import pose_problem
-from spacy_scripts.linguistics.coreference.resolver import bundled_resolver
-from spacy_scripts.linguistics.coreference.rivals import find_rivals
 from spacy_scripts.linguistics.coreference.sources import mention_key, span_key
 from spacy_scripts.linguistics.parse import Parse
+from spacy_scripts.pipeline.entity_chains import bundled_lexicon
 
 from ..trees import tree
 
@@ -17,7 +17,7 @@ from ..trees import tree
 def pose(spec):
     parse = Parse(tree(spec))
     mentions = find_mentions(parse)
-    return parse, mentions, pose_problem(parse, mentions, bundled_resolver().lexicon)
+    return parse, mentions, pose_problem(parse, mentions, bundled_lexicon())
 
 
 def listing(*phrases):
@@ -92,7 +92,7 @@ def test_a_name_is_settled_until_a_new_full_name_has_it():
 
 
 @pytest.mark.parametrize(
-    ("spec", "rivals"),
+    ("spec", "disjoint"),
     [
         ("he/PRP/nsubj/1 saw/VBD/ROOT/1 him/PRP/dobj/1", [0]),
         ("he/PRP/nsubj/1 saw/VBD/ROOT/1 himself/PRP/dobj/1", []),
@@ -103,9 +103,9 @@ def test_a_name_is_settled_until_a_new_full_name_has_it():
         ("I/PRP/nsubj/1 love/VBP/ROOT/1 you/PRP/dobj/1", [0]),
     ],
 )
-def test_rivals_of_the_second_mention(spec, rivals):
+def test_what_is_disjoint_from_the_second_mention(spec, disjoint):
     parse, mentions, problem = pose(spec)
-    assert find_rivals(parse, mentions, problem.places, {0, 1})[1] == rivals
+    assert find_disjoint(parse, mentions, problem.places, {0, 1})[1] == disjoint
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,13 +8,13 @@ from safetensors.numpy import load_file, save_file
 
 from spacy_scripts.data import DATA
 from spacy_scripts.errors import InputError
-from spacy_scripts.linguistics.coreference.ranker import Ranker
-from spacy_scripts.linguistics.coreference.resolver import WEIGHTS_FILE, bundled_resolver
+from spacy_scripts.models.heads import heads_from_bytes, heads_to_bytes
 from spacy_scripts.pipeline.entity_chains import EntityChains
 
 from ..trees import tree
 from .chains import linked
 
+WEIGHTS_FILE = "resolver.safetensors"
 BUNDLED = DATA / "coreference" / WEIGHTS_FILE
 SENTENCE = "Ada/NNP/nsubj/1 fed/VBD/ROOT/1 her/PRP$/poss/3 goat/NN/dobj/1"
 
@@ -23,12 +22,11 @@ SENTENCE = "Ada/NNP/nsubj/1 fed/VBD/ROOT/1 her/PRP$/poss/3 goat/NN/dobj/1"
 @pytest.fixture
 def weights(tmp_path):
     """A folder with the weights of a ranker that links nothing."""
-    resolver = bundled_resolver()
-    parameters = {**resolver.ranker.parameters, "output_bias": np.array([-99.0])}
+    heads = heads_from_bytes(BUNDLED.read_bytes(), "bundled")
+    heads["resolver"].output.bias.data.fill_(-99)
     folder = tmp_path / "weights"
     folder.mkdir()
-    reluctant = replace(resolver, ranker=Ranker(resolver.ranker.labels, parameters))
-    (folder / WEIGHTS_FILE).write_bytes(reluctant.to_bytes())
+    (folder / WEIGHTS_FILE).write_bytes(heads_to_bytes(heads))
     return folder
 
 
@@ -40,7 +38,8 @@ def pipeline(**config):
 
 def test_the_bundled_weights_are_small_and_survive_a_round_trip():
     assert BUNDLED.stat().st_size <= 2_500_000
-    assert bundled_resolver().to_bytes() == BUNDLED.read_bytes()
+    saved = heads_to_bytes(heads_from_bytes(BUNDLED.read_bytes(), "bundled"))
+    assert heads_to_bytes(heads_from_bytes(saved, "saved")) == saved
 
 
 def test_weights_are_a_folder_or_a_file(weights):
@@ -71,7 +70,7 @@ def test_weights_may_be_chosen_when_a_pipeline_is_loaded(weights, tmp_path):
 
 
 def rewrite(file, **tensors):
-    save_file(load_file(file) | tensors, file)
+    save_file(load_file(BUNDLED) | tensors, file)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +78,7 @@ def rewrite(file, **tensors):
     [
         (lambda file: file.unlink(), "cannot be read"),
         (lambda file: file.write_bytes(file.read_bytes()[:5000]), "damaged"),
-        (lambda file: save_file({"other": np.zeros(2)}, file), "not coreference weights"),
+        (lambda file: save_file({"other": np.zeros(2)}, file), "not those of `entity_chains`"),
         (
             lambda file: rewrite(
                 file, header=np.frombuffer(json.dumps({"version": 0}).encode(), np.uint8)

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_scripts.errors import InputError, PipelineError
-from spacy_scripts.linguistics.discourse.choices import Chooser
+from spacy_scripts.linguistics.discourse.choices import Option
+from spacy_scripts.models.connectives import Decision
+from spacy_scripts.models.heads import build_head, heads_to_bytes
 from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
 
 from ..trees import tree
@@ -67,9 +69,18 @@ def test_bad_settings(config, message):
         pipeline(**config)
 
 
+def contrastive_weights():
+    """A classifier that takes "while" for a contrast."""
+    option = Option(["Comparison.Contrast of while"], [("bias",)])
+    config = {"@architectures": "spacy_scripts.ConnectiveClassifier.v1"}
+    head = build_head(config, [[Decision("sense", [option], [True])]] * 2)
+    head.weight.data.fill_(9)
+    return heads_to_bytes({"connectives": head})
+
+
 def test_a_users_weights_are_saved_with_the_pipeline(tmp_path):
     file = tmp_path / "own.safetensors"
-    file.write_bytes(Chooser({"Comparison.Contrast of while": {("bias",): 9.0}}).to_bytes())
+    file.write_bytes(contrastive_weights())
     pipeline(weights=str(file)).to_disk(tmp_path / "saved")
     file.unlink()
     ((sense, _),) = senses(spacy.load(tmp_path / "saved"), WHILE)
@@ -79,15 +90,15 @@ def test_a_users_weights_are_saved_with_the_pipeline(tmp_path):
 def test_unreadable_weights_are_named(tmp_path, monkeypatch):
     file = tmp_path / "own.safetensors"
     with pytest.raises(InputError, match=r"own\.safetensors: cannot be read"):
-        Chooser.from_disk(file)
+        DiscourseAnnotator().read_heads(file)
     file.write_text("weights")
-    with pytest.raises(InputError, match=r"own\.safetensors: not a file of connective weights"):
-        Chooser.from_disk(file)
+    with pytest.raises(InputError, match=r"own\.safetensors: .*not those of `discourse_annotator`"):
+        DiscourseAnnotator().read_heads(file)
     with monkeypatch.context() as patch:
-        patch.setattr("spacy_scripts.linguistics.discourse.choices.FORMAT_VERSION", 99)
-        file.write_bytes(Chooser({}).to_bytes())
+        patch.setattr("spacy_scripts.models.heads.FORMAT_VERSION", 99)
+        file.write_bytes(contrastive_weights())
     with pytest.raises(InputError, match="have format 99"):
-        Chooser.from_disk(file)
+        DiscourseAnnotator().read_heads(file)
 
 
 @pytest.mark.parametrize("text", ["", " \n", "?", "Because", "so", "due to", "and and"])

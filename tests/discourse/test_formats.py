@@ -8,7 +8,7 @@ from spacy_scripts.cli.evaluate_discourse import discourse
 from spacy_scripts.cli.train_connectives import train_connectives
 from spacy_scripts.errors import InputError
 from spacy_scripts.formats.relation_files import read_relations
-from spacy_scripts.linguistics.discourse.choices import Chooser
+from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
 
 TEXT = "We left because it rained .\nAnn stayed ."
 REASON = "Contingency.Cause.Reason"
@@ -140,7 +140,8 @@ def test_training_learns_the_labels(tmp_path):
     }
     data, weights = write(tmp_path / "data", files), tmp_path / "own.safetensors"
     train_connectives([data], weights)
-    assert Chooser.from_disk(weights).tables["Comparison.Contrast of while"]["bias",] > 0
+    head = DiscourseAnnotator(weights=str(weights)).head("connectives")
+    assert head.weight[head.rows["Comparison.Contrast of while"]["bias",]] > 0
     discourse([data], weights=weights, output=tmp_path / "report.json")
     (rows,) = json.loads((tmp_path / "report.json").read_text()).values()
     (sense,) = [row for row in rows if row["measure"] == "level-2 sense"]

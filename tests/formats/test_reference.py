@@ -9,9 +9,7 @@ from spacy_scripts.annotations import export, store
 from spacy_scripts.corpus import shards
 from spacy_scripts.formats import questions, stories
 from spacy_scripts.formats.tables import schema
-from spacy_scripts.linguistics.coreference import resolver
-from spacy_scripts.linguistics.discourse import choices
-from spacy_scripts.models import checkpoint
+from spacy_scripts.models import checkpoint, heads
 from spacy_scripts.models.implicit import checkpoint as implicit
 from spacy_scripts.training import checkpoints
 
@@ -25,8 +23,7 @@ VERSIONS = {
     "Questions": questions.FORMAT_VERSION,
     "Predictions": questions.FORMAT_VERSION,
     "Script weights": checkpoint.FORMAT_VERSION,
-    "Coreference weights": resolver.FORMAT_VERSION,
-    "Connective weights": choices.FORMAT_VERSION,
+    "Heads": heads.FORMAT_VERSION,
     "Doc annotations": store.FORMAT_VERSION,
     "Exported annotations": export.SCHEMA_VERSION,
     "Annotated folder": shards.FORMAT_VERSION,

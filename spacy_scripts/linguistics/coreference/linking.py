@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from .candidates import initials
 from .mentions import Mention
-from .ranker import Link
 from .words import PEOPLE
+
+Link = tuple[int, float]
+"""A candidate's index, and the probability that it is the antecedent."""
 
 _RELUCTANCE = {"he": 0.1, "she": 0.1, "they": 0.3, "you": 0.25, "it": 0.4, "name": 0.4, "noun": 0.4}
 """A chain's score must be this many times the probability of "none" to win a mention."""
@@ -69,7 +71,7 @@ class Chain:
 def link_mentions(
     mentions: list[Mention],
     namesakes: list[int],
-    rivals: dict[int, list[int]],
+    disjoint: dict[int, list[int]],
     ranked: Iterable[tuple[int, float, list[Link]]],
 ) -> list[list[Mention]]:
     """Put each mention in the chain whose members together are its likeliest antecedent."""
@@ -82,9 +84,9 @@ def link_mentions(
             chain = chains.get(first) or chains.setdefault(first, Chain(mentions[first]))
             trust = _HEARSAY if mentions[j].kind in ("he", "she") else 1.0
             shares[chain] = shares.get(chain, 0.0) + trust * share
-        for j in rivals[i]:
-            if rival := chains.get(namesakes[j]):
-                barred = shares.pop(rival, 0.0)
+        for j in disjoint[i]:
+            if other := chains.get(namesakes[j]):
+                barred = shares.pop(other, 0.0)
                 new += barred if mention.kind == "noun" else 0.0
         best, highest = None, new * _RELUCTANCE.get(mention.kind, _OTHER_RELUCTANCE)
         for chain, share in shares.items():

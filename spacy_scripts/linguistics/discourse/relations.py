@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...annotations.records import DiscourseRecord
 from ..parse import Parse
 from .arguments import arg1_options, arg2_options, content_head, is_plain
-from .choices import Chooser
+from .choices import NO_CONNECTIVE, Classifier
 from .clauses import Clauses, attachment
 from .extents import argument_tokens
 from .lexicon import Lexicon, Match
@@ -22,7 +22,7 @@ def candidates(clauses: Clauses, lexicon: Lexicon) -> Iterator[tuple[Match, int]
 
 
 def find_relations(
-    parse: Parse, lexicon: Lexicon, chooser: Chooser, contextual: bool = True
+    parse: Parse, lexicon: Lexicon, classifier: Classifier, contextual: bool = True
 ) -> list[DiscourseRecord]:
     """The relations in the order of their connectives, which never share a token.
 
@@ -35,20 +35,21 @@ def find_relations(
         connective = match.connective
         if not taken.isdisjoint(match.tokens):
             continue
-        certain = is_certain(clauses, match, attached)
-        if not certain and chooser.score(usage_option(clauses, match, attached)) < 0:
-            continue
+        if not is_certain(clauses, match, attached):
+            uses = {True: usage_option(clauses, match, attached), False: NO_CONNECTIVE}
+            if not classifier.choose(uses)[0]:
+                continue
         arg2 = attached
         if not is_plain(clauses, match, attached):
             if not (options := arg2_options(clauses, match, attached)):
                 continue
-            arg2, _ = chooser.choose(options)
+            arg2, _ = classifier.choose(options)
         if not (options := arg1_options(clauses, match, arg2)):
             continue
-        arg1, _ = chooser.choose(options)
+        arg1, _ = classifier.choose(options)
         tokens = argument_tokens(clauses, match, arg1, arg2)
         if contextual and len(connective.senses) > 1:
-            sense, score = chooser.choose(sense_options(clauses, match, arg1, arg2))
+            sense, score = classifier.choose(sense_options(clauses, match, arg1, arg2))
         else:
             sense, score = connective.commonest_sense()
         heads = content_head(parse, arg1, tokens[0]), content_head(parse, arg2, tokens[1])

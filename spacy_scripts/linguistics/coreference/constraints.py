@@ -11,7 +11,7 @@ _DIRECTED = frozenset(["to", "at", "for", "from", "by", "after"])
 """Prepositions whose object is seldom the subject, unlike "with" in "he took it with him"."""
 
 
-def find_rivals(
+def find_disjoint(
     parse: Parse, mentions: list[Mention], places: list[Place], chosen: Container[int]
 ) -> dict[int, list[int]]:
     """For each chosen mention, the mentions that cannot be the same entity.
@@ -24,7 +24,7 @@ def find_rivals(
     }
     subjects = find_subjects(parse, mentions)
     addressed = {place.voice.turn: i for i, place in enumerate(places) if place.addresses}
-    rivals: dict[int, list[int]] = {}
+    disjoint: dict[int, list[int]] = {}
     latest: dict[tuple[str, int], int] = {}
     for i, mention in enumerate(mentions):
         if i not in chosen and mention.kind not in ("i", "you", "name"):
@@ -32,8 +32,8 @@ def find_rivals(
         place = places[i]
         kind, voice = mention.kind, place.voice
         mate = index.get(_clause_mate(parse, mention, place.verb, subjects))
-        if kind == "name" and mate in rivals:  # The name may be settled, and its mate not.
-            rivals[mate].append(i)
+        if kind == "name" and mate in disjoint:  # The name may be settled, and its mate not.
+            disjoint[mate].append(i)
         found = [mate]
         if voice.manner == "cued" and (place.addresses or kind in ("you", "he", "she")):
             found.append(index.get(voice.speaker))
@@ -42,8 +42,8 @@ def find_rivals(
             latest[kind, turn] = i
             found.append(latest.get(("you" if kind == "i" else "i", turn)))
             found.append(addressed.get(turn) if kind == "i" else None)
-        rivals[i] = [j for j in found if j is not None]
-    return rivals
+        disjoint[i] = [j for j in found if j is not None]
+    return disjoint
 
 
 def _clause_mate(parse: Parse, mention: Mention, verb: int, subjects: dict[int, int]) -> int | None:

@@ -11,6 +11,7 @@ import typer
 
 from ..atomic import write_atomic
 from ..errors import InputError
+from ..visualize.table import markdown
 
 DEFAULT_HOST = "en_core_web_sm"
 
@@ -99,15 +100,5 @@ def report(tables: Mapping[str, Sequence[Row]], output: Path | None) -> None:
         write_atomic(output, json.dumps(tables, indent=1))
     for title, rows in tables.items():
         columns = list(dict.fromkeys(column for row in rows for column in row))
-        lines = [columns, ["---"] * len(columns)]
-        lines += [[_cell(row.get(column)) for column in columns] for row in rows]
-        print(f"\n## {title}\n")
-        print("\n".join(f"| {' | '.join(line)} |" for line in lines))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:,.1f}"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return "" if value is None else str(value)
+        lines = markdown(columns, ([row.get(column) for column in columns] for row in rows))
+        print(f"\n## {title}\n", *lines, sep="\n")

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from ..atomic import write_atomic
 from ..errors import InputError
 from .common import (
     DEFAULT_HOST,
@@ -60,9 +59,10 @@ def train_implicit(
     from ..formats.relation_files import read_relations
     from ..models.implicit import checkpoint
     from ..pipeline.host import load_host, load_word_vectors
-    from ..training.implicit import material
+    from ..training.implicit import readers
     from ..training.implicit.config import has_stage, read_config
-    from ..training.implicit.train import Material, Taught, train_classifier
+    from ..training.implicit.train import SoftLabels, TrainingData, train_classifier
+    from ..training.train import write_weights
 
     import_code(code)
     settings, wanted = read_config(config), _split(types)
@@ -71,22 +71,26 @@ def train_implicit(
         raise InputError(f"{config}: it has no `distilled` stage, so it cannot use --teacher.")
     documents, held = read_relations(train, wanted), read_relations(dev or [], wanted)
     if not dev:
-        documents, held = material.hold_out(documents)
+        documents, held = readers.hold_out(documents)
     device = torch_device(gpu_id)
     vectors = load_word_vectors(word_vectors) if word_vectors else None
-    taught_by = checkpoint.read_network(teacher).to(device) if teacher else None
+    teacher_network = checkpoint.read_network(teacher).to(device) if teacher else None
     mined, pairs = [], []
     if corpus and has_stage(settings, "mined"):
-        mined = material.mine_corpus(Path(corpus), mine_words)
-    if taught_by is not None and (source := teacher_corpus or corpus):
-        pairs = material.unlabelled_pairs(Path(source), teacher_pairs, taught_by.related)
+        mined = readers.mine_corpus(Path(corpus), mine_words)
+    if teacher_network is not None and (source := teacher_corpus or corpus):
+        pairs = readers.unlabelled_pairs(Path(source), teacher_pairs, teacher_network.related)
     nlp = load_host(model, exclude=["ner"])
-    docs, dev_docs = (material.read_labelled(nlp, part, wanted) for part in (documents, held))
-    taught = Taught.by(taught_by, material.spare_pairs(docs) + pairs) if taught_by else None
-    network = train_classifier(
-        settings, Material(docs, dev_docs, mined, taught, vectors), seed, device
+    docs, dev_docs = (readers.read_labelled(nlp, part, wanted) for part in (documents, held))
+    soft_labels = (
+        SoftLabels.from_teacher(teacher_network, readers.spare_pairs(docs) + pairs)
+        if teacher_network
+        else None
     )
-    write_atomic(output / checkpoint.FILE_NAME, checkpoint.network_to_bytes(network, half=True))
+    network = train_classifier(
+        settings, TrainingData(docs, dev_docs, mined, soft_labels, vectors), seed, device
+    )
+    write_weights(output, {checkpoint.FILE_NAME: checkpoint.network_to_bytes(network, half=True)})
     count = sum(len(doc.labelled) for doc in docs)
     print(f"Learned {len(network.labels.senses)} senses from {count:,} pairs.", file=sys.stderr)
     print(f"Wrote {output}, a value for the `weights` setting of implicit_relation_classifier.")
@@ -115,7 +119,7 @@ def implicit(
     from ..models.implicit.checkpoint import read_network
     from ..pipeline.host import load_host
     from ..pipeline.implicit_relation_classifier import DEFAULTS
-    from ..training.implicit.material import read_labelled
+    from ..training.implicit.readers import read_labelled
 
     import_code(code)
     documents = read_relations(gold, _split(types))

@@ -10,11 +10,11 @@ EXCLUDED = 1e4
 
 
 class Contest(NamedTuple):
-    """The energies of P true triplets and of their rivals.
+    """The energies of P true triplets and of their negatives.
 
     name: a relation, "context" or "relation"; the objective weights contests by it.
     positives (P,).
-    negatives (G, K): groups of rivals. One with the energy `EXCLUDED` takes no part.
+    negatives (G, K): in groups. One with the energy `EXCLUDED` takes no part.
     groups (P,): the group that each positive competes with.
     """
 
@@ -31,8 +31,8 @@ class MarginLoss:
     margin: float
 
     def __call__(self, contest: Contest) -> Tensor:
-        rivals = F.embedding(contest.groups, contest.negatives)
-        return (self.margin + contest.positives.unsqueeze(1) - rivals).relu().sum()
+        negatives = F.embedding(contest.groups, contest.negatives)
+        return (self.margin + contest.positives.unsqueeze(1) - negatives).relu().sum()
 
 
 @dataclass(frozen=True)
@@ -40,5 +40,5 @@ class SoftmaxLoss:
     """sum of -log(exp(-f(t)) / (exp(-f(t)) + sum of exp(-f(t*))))"""
 
     def __call__(self, contest: Contest) -> Tensor:
-        rivals = (-contest.negatives).logsumexp(1).index_select(0, contest.groups)
-        return F.softplus(contest.positives + rivals).sum()
+        negatives = (-contest.negatives).logsumexp(1).index_select(0, contest.groups)
+        return F.softplus(contest.positives + negatives).sum()

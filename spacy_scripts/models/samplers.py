@@ -15,7 +15,7 @@ _MAX_QUERIES = 256
 
 
 class CorruptSampler:
-    """One rival for each triplet: its head, tail or relation replaced, with equal chance.
+    """One negative for each triplet: its head, tail or relation replaced, with equal chance.
 
     This is appendix B of Lee and Goldwasser (2019). Replacements come from the batch,
     whose events are already encoded.
@@ -35,7 +35,7 @@ class CorruptSampler:
 
 
 class InBatchSampler(nn.Module):
-    """Every other event of the batch is a rival tail or, by a coin's toss, a rival head.
+    """Every other event of the batch is a negative tail or, by a coin's toss, a negative head.
 
     For `next` and `coref_next`, events of the same work are left out, as they may well
     follow too. A discourse relation also competes with the other eight. As a module, it
@@ -131,8 +131,8 @@ def _tail_or_head_contest(
         excluded[groups, answer] = True
     else:
         excluded = triplets.origin[queries, None] == triplets.origin[pool]
-    rivals = energies.masked_fill(excluded, EXCLUDED)
-    return Contest(relation, energies[groups, answer], rivals, groups)
+    negatives = energies.masked_fill(excluded, EXCLUDED)
+    return Contest(relation, energies[groups, answer], negatives, groups)
 
 
 def _context_contest(network: ScriptNetwork, encoded: Encoded, triplets: Triplets) -> Contest:

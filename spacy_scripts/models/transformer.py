@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import Any
 
 import torch
+from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
 from ..annotations.records import EventTuple
-from ..errors import PipelineError
 from .batch import EventBatch
 from .encoders import Encoder
+from .pretrained import import_transformers, load_pretrained
 from .vocabulary import Vocabulary, event_words
 
 _MAX_PIECES = 24
@@ -20,20 +20,13 @@ _MAX_PIECES = 24
 class PooledTransformer(nn.Module):
     """Events in, the mean of each one's final states out.
 
-    It loads through spacy-transformers and then holds all that it needs: its saved state
-    includes the tokenizer, so a trained model loads without a download.
+    Its saved state includes the tokenizer, so a trained model loads without a download.
     """
 
     def fetch(self, name: str) -> None:
         """Load a pretrained model from huggingface.co or from a folder."""
-        require_extra()
-        from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-
-        try:
-            loaded = huggingface_from_pretrained(name, {"use_fast": True}, {})
-        except (OSError, ValueError) as error:
-            raise PipelineError(f"Cannot load the transformer '{name}': {error}") from error
-        self._adopt(loaded.transformer.float(), loaded.tokenizer.backend_tokenizer.to_str())
+        model, tokenizer = load_pretrained(name)
+        self._adopt(model.to(get_torch_default_device()), tokenizer.backend_tokenizer.to_str())
 
     def describe(self) -> dict[str, Any]:
         """Everything but the weights, as plain data."""
@@ -42,10 +35,9 @@ class PooledTransformer(nn.Module):
 
     def rebuild(self, description: dict[str, Any]) -> None:
         """The reverse of `describe`, with untrained weights."""
-        require_extra()
-        from transformers import AutoConfig, AutoModel
-
-        model = AutoModel.from_config(AutoConfig.for_model(**description["config"]))
+        transformers = import_transformers()
+        config = transformers.AutoConfig.for_model(**description["config"])
+        model = transformers.AutoModel.from_config(config)
         self._adopt(model.float(), description["tokenizer"])
 
     def forward(self, events: Sequence[EventTuple]) -> Tensor:
@@ -87,12 +79,3 @@ class TransformerEncoder(Encoder):
 
     def forward(self, batch: EventBatch) -> Tensor:
         return self.output(self.transformer(batch.events))
-
-
-def require_extra() -> None:
-    """Fail, with advice, unless spacy-transformers is installed."""
-    if find_spec("spacy_transformers") is None:
-        raise PipelineError(
-            "This needs spacy-transformers. Install the `transformers` extra of spacy-scripts, "
-            "or run: pip install spacy-transformers"
-        )

@@ -1,7 +1,7 @@
 """The `implicit_relation_classifier` component: relations that no connective states."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,12 +25,14 @@ from ..linguistics.parse import Parse
 from ..models import optimizers
 from ..models.checkpoint import read_network
 from ..models.implicit import checkpoint
-from ..models.implicit.lessons import choose_labels, detection_lessons, sense_lessons
-from ..models.implicit.losses import cross_entropy, lesson_loss
+from ..models.implicit.calibration import calibrate
+from ..models.implicit.instances import choose_labels, detection_instances, sense_instances
+from ..models.implicit.losses import cross_entropy, pair_loss
 from ..models.implicit.network import PairNetwork, choose_senses, find_relations
 from ..models.wrapper import get_network
 from ..reasoning.script_model import ScriptModel
 from ..scoring.implicit import sense_accuracy
+from ..weights import Tensors
 from .discourse_annotator import DiscourseAnnotator
 from .event_extractor import EventExtractor
 from .host import load_word_vectors
@@ -108,7 +110,6 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         self.threshold = threshold
         self._objective = objective
         self._make_optimizers = optimizer
-        self._optimizers: optimizers.Optimizers = ()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -203,10 +204,10 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         found = []
         try:
             for scorer in network.scorers.values():
-                if lessons := sense_lessons(scorer, labelled):
-                    found.append(self._objective(scorer.train(), lessons))
-            if lessons := detection_lessons(network.detector, docs):
-                found.append(lesson_loss(network.detector, lessons, loss=cross_entropy))
+                if instances := sense_instances(scorer, labelled):
+                    found.append(self._objective(scorer.train(), instances))
+            if instances := detection_instances(network.detector, docs):
+                found.append(pair_loss(network.detector, instances, loss=cross_entropy))
         finally:
             network.eval()
         for loss in found:
@@ -218,8 +219,19 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Step the PyTorch optimiser, at the rate that spaCy's has reached."""
-        self._optimizers = self._optimizers or self._make_optimizers(self._network())
         optimizers.step(self._optimizers, sgd.learn_rate)
+
+    def get_state(self) -> Tensors:
+        """What the optimiser remembers, for a checkpoint."""
+        return optimizers.get_state(self._optimizers)
+
+    def set_state(self, state: Tensors) -> None:
+        """The reverse of `get_state`."""
+        optimizers.set_state(self._optimizers, state)
+
+    def calibrate(self, examples: Iterable[Example]) -> None:
+        """Make the scores probabilities, on held-out documents."""
+        calibrate(self._network(), [self._labelled(example) for example in examples])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
         """Level-2 accuracy on the labelled pairs, or `None` if there are none."""
@@ -238,8 +250,13 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         doc = self._parsed(example, READS)
         return LabelledDoc(Reading(doc, read_parse(doc, self.name)), labels)
 
+    @cached_property
+    def _optimizers(self) -> optimizers.Optimizers:
+        made: optimizers.Optimizers = self._make_optimizers(self._network())
+        return made
+
     def _forget(self) -> None:
-        self._optimizers = ()
+        vars(self).pop("_optimizers", None)
 
 
 @cache

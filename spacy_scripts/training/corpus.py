@@ -126,7 +126,7 @@ def read_vocabulary(path: str | Path) -> dict[str, Any]:
 
 @registry.batchers("spacy_scripts.batch_by_source.v1")
 def batch_by_source(size: int) -> Callable[[Iterable[Example]], Iterable[list[Example]]]:
-    """Batches of about `size` events from one source, so that rivals are of a like kind."""
+    """Batches of about `size` events from one source, so that negatives are of a like kind."""
     return partial(_batch_by_source, size=size)
 
 

@@ -1,6 +1,7 @@
 """The one training loop. `fit` runs it on a PyTorch module, and `loop.py` on a spaCy pipeline."""
 
 import random
+import sys
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -195,7 +196,8 @@ def fit(
             progress = self.progress
             progress.scores.append((score() if score else 0.0, progress.step))
             if score:
-                bar.write(f"{name}: step {progress.step}, dev {progress.scores[-1][0]:.4f}", bar.fp)
+                line = f"{name}: step {progress.step}, dev {progress.scores[-1][0]:.4f}"
+                bar.write(line, file=sys.stderr)
                 if progress.best_step == progress.step:
                     best.update(trained())
 

@@ -156,12 +156,12 @@ def add_host(host: str | None) -> Callable[[Language], Language]:
 @registry.callbacks("spacy_scripts.calibrate.v1")
 def calibrate(host: str | None = None) -> Callable[[Language], Language]:
     """Before saving, calibrate the trained components on the dev corpus, then `add_host`."""
-    with_host = add_host(host)
+    with_host, held_out = add_host(host), cache(lambda nlp: list(_corpus(nlp, "dev_corpus")))
 
     def before_to_disk(nlp: Language) -> Language:
         for _, pipe in trainable(nlp):
             if hasattr(pipe, "calibrate"):
-                pipe.calibrate(_corpus(nlp, "dev_corpus"))
+                pipe.calibrate(held_out(nlp))
         return with_host(nlp)
 
     return before_to_disk

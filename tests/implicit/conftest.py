@@ -4,7 +4,7 @@ import spacy
 import torch
 
 from spacy_scripts.formats.relation_files import read_relations
-from spacy_scripts.training.implicit.material import read_labelled
+from spacy_scripts.training.implicit.readers import read_labelled
 
 from .toys import NAMES, story, write_pdtb
 

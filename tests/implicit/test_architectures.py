@@ -10,7 +10,7 @@ from spacy_scripts.evaluation.implicit import classify
 from spacy_scripts.models.implicit import checkpoint, network
 from spacy_scripts.models.implicit.adapters import Adapted
 from spacy_scripts.models.implicit.network import choose_senses
-from spacy_scripts.training.implicit.train import Material, Taught, train_classifier
+from spacy_scripts.training.implicit.train import SoftLabels, TrainingData, train_classifier
 
 from ..conftest import ROOT
 from .toys import LATER, REASON
@@ -36,14 +36,14 @@ def _toy_vectors(monkeypatch, vectors):
     monkeypatch.setattr(network, "word_vectors", lambda vocab: vectors)
 
 
-def train(model, material, stage="labelled"):
+def train(model, data, stage="labelled"):
     config = {
         "model": model,
         "objective": {"@misc": "spacy_scripts.PairObjective.v1"},
         "optimizer": {"@misc": "spacy_scripts.Adam.v1"},
         "stages": {name: {stage: BRIEF} for name in model.get("members", ["main"])},
     }
-    return train_classifier(config, material)
+    return train_classifier(config, data)
 
 
 def pairs_of(doc):
@@ -55,7 +55,7 @@ def test_an_architecture_learns_batches_and_saves(name, toy_docs, request):
     model = MODELS[name]
     if "name" in model:
         model = model | {"name": str(request.getfixturevalue("masked_model"))}
-    trained = train(model, Material(toy_docs[:2], toy_docs[2:3]))
+    trained = train(model, TrainingData(toy_docs[:2], toy_docs[2:3]))
     unseen = toy_docs[3]
     assert classify(trained, unseen.labelled) == [e.senses[0] for e in unseen.labelled]
     assert [chance > 0.5 for chance in trained.related(unseen.proposed)] == unseen.related
@@ -72,14 +72,14 @@ def test_an_architecture_learns_batches_and_saves(name, toy_docs, request):
 def test_an_ensemble_weighs_its_members(toy_docs):
     members = {"surface": SURFACE, "words": COMPACT}
     model = {"@architectures": "spacy_scripts.PairEnsemble.v1", "members": members}
-    trained, pairs = train(model, Material(toy_docs[:2], toy_docs[2:])), pairs_of(toy_docs[3])
+    trained, pairs = train(model, TrainingData(toy_docs[:2], toy_docs[2:])), pairs_of(toy_docs[3])
     first, second = trained.member_scores(pairs)
     torch.testing.assert_close(trained(pairs), trained.mix[0] * first + trained.mix[1] * second)
     assert trained.mix.tolist() != [0.5, 0.5]
 
 
 def test_pretraining_alone_teaches_senses(toy_docs):
-    trained = train(COMPACT, Material(toy_docs[:1], mined=toy_docs[1].labelled * 3), "mined")
+    trained = train(COMPACT, TrainingData(toy_docs[:1], mined=toy_docs[1].labelled * 3), "mined")
     assert classify(trained, toy_docs[3].labelled) == [e.senses[0] for e in toy_docs[3].labelled]
     assert set(trained.labels.connectives) == {"because", "then"}
 
@@ -87,8 +87,8 @@ def test_pretraining_alone_teaches_senses(toy_docs):
 def test_a_student_follows_its_teacher_even_against_a_few_labels(toy_docs):
     labelled = toy_docs[1].labelled * 4
     contrary = torch.tensor([[e.senses[0] == s for s in (REASON, LATER)] for e in labelled])
-    taught = Taught([e.pair for e in labelled], [LATER, REASON], contrary.float())
-    trained = train(COMPACT, Material(toy_docs[:1], taught=taught), "distilled")
+    soft_labels = SoftLabels([e.pair for e in labelled], [LATER, REASON], contrary.float())
+    trained = train(COMPACT, TrainingData(toy_docs[:1], soft_labels=soft_labels), "distilled")
     found = classify(trained, toy_docs[1].labelled)
     assert not any(sense in e.senses for sense, e in zip(found, toy_docs[1].labelled))
 
@@ -96,7 +96,7 @@ def test_a_student_follows_its_teacher_even_against_a_few_labels(toy_docs):
 def test_a_classifier_keeps_its_own_embedder(toy_docs, masked_model, tmp_path):
     shutil.copy(EMBEDDER, tmp_path / "embedder.safetensors")
     settings = {"name": str(masked_model), "embedder": str(tmp_path / "embedder.safetensors")}
-    trained, pairs = train(ATTENTION | settings, Material(toy_docs[:1])), pairs_of(toy_docs[3])
+    trained, pairs = train(ATTENTION | settings, TrainingData(toy_docs[:1])), pairs_of(toy_docs[3])
     data = checkpoint.network_to_bytes(trained)
     (tmp_path / "embedder.safetensors").unlink()
     assert torch.equal(checkpoint.network_from_bytes(data, "test")(pairs), trained(pairs))
@@ -109,7 +109,7 @@ def test_only_adapters_are_saved_and_another_transformer_is_refused(
     from transformers import AutoModelForMaskedLM
 
     folder = shutil.copytree(masked_model, tmp_path / "model")
-    trained = train(PROMPTED | {"name": str(folder)}, Material(toy_docs[:1]))
+    trained = train(PROMPTED | {"name": str(folder)}, TrainingData(toy_docs[:1]))
     data = checkpoint.network_to_bytes(trained)
     assert b".up" in data and b"word_embeddings" not in data and b"frozen" not in data
     other = AutoModelForMaskedLM.from_pretrained(masked_model)

@@ -7,6 +7,7 @@ import spacy
 
 from spacy_scripts.formats.relation_files import read_relations
 from spacy_scripts.linguistics.discourse.senses import SENSES, conll_sense
+from spacy_scripts.models.implicit.checkpoint import read_network
 from spacy_scripts.training.implicit.config import read_config
 
 from ..cli.commands import CONFIGS, SAMPLE, fail, overrides, read_jsonl, run, spacy_main
@@ -59,6 +60,7 @@ def test_spacy_train_and_load(host, toy_files, tmp_path):
     run("train", config, "-o", tmp_path, *overrides(settings), entry=spacy_main)
     nlp = spacy.load(tmp_path / "model-best")
     assert nlp.meta["performance"]["implicit_acc"] == 1
+    assert read_network(tmp_path / "model-best").platt.tolist() != [1, 0], "not calibrated"
     [relation] = nlp("Julia left. She was hungry.")._.discourse_relations
     assert relation.sense == REASON
     assert senses(host, tmp_path / "model-best") == [REASON, LATER]
@@ -88,7 +90,7 @@ def test_bad_input_is_refused_before_any_work(toy_files, tmp_path):
     command = ["train-implicit", SURFACE, toy_files, "-o", tmp_path / "out"]
     assert "found no altlex relations" in fail(*command, "--types", "AltLex")
     assert "no `distilled` stage" in fail(*command, "--teacher", "bundled")
-    assert "no.safetensors: cannot read" in fail(
+    assert "no.safetensors: cannot be read" in fail(
         "evaluate", "implicit", toy_files, "--weights", tmp_path / "no.safetensors"
     )
     assert not (tmp_path / "out").exists()

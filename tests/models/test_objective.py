@@ -25,7 +25,7 @@ CONTEST = Contest(
     negatives=torch.tensor([[1.5, 4.0, EXCLUDED], [0.0, EXCLUDED, EXCLUDED]]),
     groups=torch.tensor([0, 1, 0]),
 )
-RIVALS = [(1.0, [1.5, 4.0]), (3.0, [0.0]), (-1.0, [1.5, 4.0])]
+NEGATIVES = [(1.0, [1.5, 4.0]), (3.0, [0.0]), (-1.0, [1.5, 4.0])]
 ARREST = Story(
     events=[
         ("rob", "ada", "a bank"),
@@ -53,20 +53,22 @@ def one_energy(network, encoded, head, tail, relation):
 
 @pytest.mark.parametrize("margin", [1.0, 2.5])
 def test_margin_loss_is_its_formula(margin):
-    expected = sum(max(0, margin + true - false) for true, rivals in RIVALS for false in rivals)
+    expected = sum(
+        max(0, margin + true - false) for true, negatives in NEGATIVES for false in negatives
+    )
     assert MarginLoss(margin)(CONTEST).item() == pytest.approx(expected)
 
 
 def test_softmax_loss_is_its_formula():
     expected = sum(
-        true + math.log(sum(math.exp(-energy) for energy in (true, *rivals)))
-        for true, rivals in RIVALS
+        true + math.log(sum(math.exp(-energy) for energy in (true, *negatives)))
+        for true, negatives in NEGATIVES
     )
     assert SoftmaxLoss()(CONTEST).item() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("loss", [MarginLoss(1.0), SoftmaxLoss()])
-def test_a_triplet_without_rivals_costs_nothing(loss):
+def test_a_triplet_without_negatives_costs_nothing(loss):
     assert loss(CONTEST._replace(negatives=torch.full((2, 3), EXCLUDED))).item() == 0
 
 
@@ -137,13 +139,13 @@ def test_the_in_batch_sampler_scores_true_triplets_against_false_ones(network, s
     for relation, found in triplets.pairs.items():
         expected = network.energies(encoded, *found, relation).diagonal()
         torch.testing.assert_close(contests[relation].positives, expected)
-    n_rivals = {
+    n_negatives = {
         name: set((c.negatives != EXCLUDED).sum(1).tolist()) for name, c in contests.items()
     }
     # Each of the two other works has nine events that can be a head, and nine a tail.
-    assert n_rivals["next"] == n_rivals["coref_next"] == n_rivals["context"] == {18}
-    assert n_rivals["result"] == {len(triplets.events) - 2}
-    assert n_rivals["relation"] == {len(DISCOURSE_RELATIONS) - 1}
+    assert n_negatives["next"] == n_negatives["coref_next"] == n_negatives["context"] == {18}
+    assert n_negatives["result"] == {len(triplets.events) - 2}
+    assert n_negatives["relation"] == {len(DISCOURSE_RELATIONS) - 1}
 
 
 def test_a_large_batch_scores_a_sample_of_its_queries(network, monkeypatch):
@@ -156,7 +158,7 @@ def test_a_large_batch_scores_a_sample_of_its_queries(network, monkeypatch):
     assert (contest.positives[:, None] - true).abs().amin(1).max() < 1e-5
 
 
-def test_passages_of_one_work_are_no_rivals_unless_there_is_no_other():
+def test_passages_of_one_work_are_no_negatives_unless_there_is_no_other():
     stories = [replace(story, work=work) for story, work in zip(toy_stories(3), "aab")]
     assert make_triplets(stories, CPU).origin[::10].tolist() == [0, 0, 1]
     assert make_triplets(stories[:2], CPU).origin[::10].tolist() == [0, 1]

@@ -44,12 +44,6 @@ class AttentionScorer(PretrainedScorer):
         self.embedder, self.dropout = embedder, dropout
         self.events: ScriptNetwork | None = None
 
-    def load(self) -> None:
-        from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-
-        loaded = huggingface_from_pretrained(self.name, {"use_fast": True}, {})
-        self.transformer, self.tokenizer = loaded.transformer.float(), loaded.tokenizer
-
     def start(self, pairs: Sequence[Pair], vectors: Callable[[], WordVectors]) -> None:
         if self.embedder is not None:
             data = bytearray(network_to_bytes(read_network(self.embedder)))

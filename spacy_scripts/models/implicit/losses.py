@@ -15,7 +15,7 @@ Loss = Callable[[Tensor, Tensor], Tensor]
 NO_CONNECTIVE = -1
 
 
-class Lesson(NamedTuple):
+class Instance(NamedTuple):
     """A pair as a scorer has read it, its distribution over senses, and its connective's id.
 
     The distribution is all zeros where only the connective is known.
@@ -38,18 +38,18 @@ def hinge(scores: Tensor, targets: Tensor) -> Tensor:
     return ((1 - right + scores).relu() * wrong).sum(1)
 
 
-def lesson_loss(
-    scorer: PairScorer, lessons: Sequence[Lesson], *, loss: Loss, connectives: float = 0.0
+def pair_loss(
+    scorer: PairScorer, instances: Sequence[Instance], *, loss: Loss, connectives: float = 0.0
 ) -> Tensor:
     """The mean loss on senses, plus `connectives` times the cross-entropy of connectives."""
-    scores = scorer([lesson.features for lesson in lessons]).float()
-    targets = torch.stack([lesson.senses for lesson in lessons]).to(scores.device)
+    scores = scorer([instance.features for instance in instances]).float()
+    targets = torch.stack([instance.senses for instance in instances]).to(scores.device)
     total = loss(scores[:, : targets.shape[1]], targets).sum()
     if connectives and scorer.labels.connectives:
         total = total + connectives * functional.cross_entropy(
             scores[:, targets.shape[1] :],
-            scorer.ids([lesson.connective for lesson in lessons]),
+            scorer.ids([instance.connective for instance in instances]),
             ignore_index=NO_CONNECTIVE,
             reduction="sum",
         )
-    return total / len(lessons) + scorer.penalty()
+    return total / len(instances) + scorer.penalty()

@@ -2,14 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor
 
 from ...errors import PipelineError
 from ...linguistics.implicit.pairs import Pair
-from ..transformer import require_extra
+from ..pretrained import load_pretrained
 from .scorer import Labels, PairScorer
 from .words import WordVectors
 
@@ -17,18 +17,15 @@ _ROW = 200
 
 
 class PretrainedScorer(PairScorer):
-    """A subclass sets `transformer` and `tokenizer` in `load`, and its own parts in `build`."""
+    """A subclass makes its own parts in `build`. `loading` is for `load_pretrained`."""
 
+    loading: ClassVar[dict[str, Any]] = {}
     transformer: Any
     tokenizer: Any
 
     def __init__(self, labels: Labels, name: str) -> None:
         super().__init__(labels)
         self.name = name
-
-    def load(self) -> None:
-        """Read the transformer and its tokenizer from huggingface.co or from a folder."""
-        raise NotImplementedError
 
     def build(self) -> None:
         """Make the parts that are trained."""
@@ -88,11 +85,7 @@ class PretrainedScorer(PairScorer):
         return [found[at] for at in sorted(range(len(order)), key=order.__getitem__)]
 
     def _fetch(self) -> None:
-        require_extra()
-        try:
-            self.load()
-        except (OSError, ValueError) as error:
-            raise PipelineError(f"Cannot load the transformer '{self.name}': {error}") from error
+        self.transformer, self.tokenizer = load_pretrained(self.name, **self.loading)
         self.transformer.requires_grad_(False).eval()
 
 

@@ -1,7 +1,7 @@
 """A masked language model that fills the gap where a connective would stand."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -20,19 +20,13 @@ class PromptedTransformer(PretrainedScorer):
     its sense. So the model starts from what it knows of connectives, and needs few examples.
     """
 
+    loading: ClassVar = {"auto_class": "AutoModelForMaskedLM", "use_safetensors": True}
+
     def __init__(
         self, labels: Labels, *, name: str, rank: int, n_layers: int, max_pieces: int
     ) -> None:
         super().__init__(labels, name)
         self.rank, self.n_layers, self.max_pieces = rank, n_layers, max_pieces
-
-    def load(self) -> None:
-        from transformers import AutoModelForMaskedLM, AutoTokenizer
-
-        self.tokenizer = AutoTokenizer.from_pretrained(self.name)
-        self.transformer = AutoModelForMaskedLM.from_pretrained(
-            self.name, use_safetensors=True, dtype=torch.float32
-        )
 
     def build(self) -> None:
         decoder = self.transformer.get_output_embeddings()

@@ -97,7 +97,7 @@ def pair_objective(loss: str = "cross_entropy", connectives: float = 0.5) -> Cal
     """A loss on senses, plus `connectives` times that of predicting the connective."""
     if loss not in _LOSSES:
         raise PipelineError(f"Unknown loss {loss!r}. Use one of: {', '.join(_LOSSES)}.")
-    return partial(losses.lesson_loss, loss=_LOSSES[loss], connectives=connectives)
+    return partial(losses.pair_loss, loss=_LOSSES[loss], connectives=connectives)
 
 
 def _wrap(members: Members) -> Model:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.util import load_config_from_str, registry
 from thinc.api import Config
@@ -10,10 +10,18 @@ from thinc.api import Config
 from ...errors import InputError
 from ...formats.text import read_text
 from ..config import blame_config
-from .fit import Schedule
 
 STAGES = ("mined", "distilled", "labelled")
 PARTS = ("model", "objective", "optimizer")
+
+
+class Stage(NamedTuple):
+    """How one stage runs. With `decay`, the rate rises and then falls to 0 in a line."""
+
+    epochs: int
+    batch_size: int
+    learn_rate: float
+    decay: bool = True
 
 
 def read_config(path: Path, overrides: Mapping[str, Any] | None = None) -> Config:
@@ -34,7 +42,7 @@ def read_config(path: Path, overrides: Mapping[str, Any] | None = None) -> Confi
         )
     for member, stages in config["stages"].items():
         for stage, values in stages.items():
-            if stage not in STAGES or not _is_schedule(values):
+            if stage not in STAGES or not _is_stage(values):
                 raise InputError(
                     f"{path}: stages.{member}.{stage} must be one of {', '.join(STAGES)}, with "
                     "`epochs`, `batch_size` and `learn_rate` above 0."
@@ -47,9 +55,9 @@ def has_stage(config: Mapping[str, Any], stage: str) -> bool:
     return any(stage in stages for stages in config["stages"].values())
 
 
-def _is_schedule(values: Any) -> bool:
+def _is_stage(values: Any) -> bool:
     try:
-        epochs, batch_size, learn_rate, _ = Schedule(**values)
+        epochs, batch_size, learn_rate, _ = Stage(**values)
         return type(epochs) is type(batch_size) is int and min(epochs, batch_size, learn_rate) > 0
     except TypeError:
         return False

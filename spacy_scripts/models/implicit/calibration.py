@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import torch
-from scipy.optimize import minimize
 from torch import Tensor
 
 from ...linguistics.implicit.labelled import LabelledDoc
-from ...models.implicit.losses import cross_entropy
-from ...models.implicit.network import PairNetwork
+from .losses import cross_entropy
+from .network import PairNetwork
 
 
 @torch.no_grad()
@@ -19,13 +18,15 @@ def calibrate(network: PairNetwork, docs: Sequence[LabelledDoc]) -> None:
     if known:
         scores = network.member_scores([example.pair for example in known])
         labels = [senses.index(example.senses[0]) for example in known]
-        network.mix.copy_(_weigh(scores, labels, network.mix, lowest=0.0))
+        network.mix.copy_(
+            _weigh(scores, labels, torch.full([len(scores)], 1 / len(scores)), lowest=0.0)
+        )
     if proposed := [pair for doc in docs for pair in doc.proposed]:
         margins = network.margins(proposed)
         terms = torch.stack([margins, torch.ones_like(margins)])
         scores = torch.stack([torch.zeros_like(terms), terms], dim=2)
         labels = [int(related) for doc in docs for related in doc.related]
-        network.platt.copy_(_weigh(scores, labels, network.platt, lowest=None))
+        network.platt.copy_(_weigh(scores, labels, torch.tensor([1.0, 0.0]), lowest=None))
 
 
 def _weigh(scores: Tensor, labels: list[int], start: Tensor, lowest: float | None) -> Tensor:
@@ -33,6 +34,8 @@ def _weigh(scores: Tensor, labels: list[int], start: Tensor, lowest: float | Non
 
     A weak pull towards `start` keeps them finite where the pairs are few.
     """
+    from scipy.optimize import minimize
+
     scores, start = scores.cpu().double(), start.cpu().double()
     targets = torch.eye(scores.shape[2])[labels]
 

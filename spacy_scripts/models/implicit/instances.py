@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import torch
 
 from ...linguistics.implicit.labelled import LabelledDoc, LabelledPair
-from .losses import NO_CONNECTIVE, Lesson
+from .losses import NO_CONNECTIVE, Instance
 from .scorer import Labels, PairScorer
 
 _MIN_CONNECTIVES = 5
@@ -28,25 +28,25 @@ def choose_labels(
     )
 
 
-def sense_lessons(scorer: PairScorer, examples: Iterable[LabelledPair]) -> list[Lesson]:
-    """A lesson for each example that has one of the scorer's senses or connectives."""
+def sense_instances(scorer: PairScorer, examples: Iterable[LabelledPair]) -> list[Instance]:
+    """An instance for each example that has one of the scorer's senses or connectives."""
     senses, connectives = ({name: i for i, name in enumerate(names)} for names in scorer.labels)
-    lessons = []
+    instances = []
     for example in examples:
         known = [senses[sense] for sense in example.senses if sense in senses]
         connective = connectives.get(example.connective, NO_CONNECTIVE)
         if known or connective != NO_CONNECTIVE:
             target = torch.zeros(len(senses))
             target[known] = 1 / max(len(set(known)), 1)
-            lessons.append(Lesson(scorer.read(example.pair), target, connective))
-    return lessons
+            instances.append(Instance(scorer.read(example.pair), target, connective))
+    return instances
 
 
-def detection_lessons(detector: PairScorer, docs: Iterable[LabelledDoc]) -> list[Lesson]:
-    """A lesson for each proposed pair: whether it has a relation."""
+def detection_instances(detector: PairScorer, docs: Iterable[LabelledDoc]) -> list[Instance]:
+    """An instance for each proposed pair: whether it has a relation."""
     targets = torch.eye(2)
     return [
-        Lesson(detector.read(pair), targets[int(related)])
+        Instance(detector.read(pair), targets[int(related)])
         for doc in docs
         for pair, related in zip(doc.proposed, doc.related, strict=True)
     ]

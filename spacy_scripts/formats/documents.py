@@ -1,48 +1,32 @@
 """The one reader of users' text: files, folders, globs and standard input become documents."""
 
+import datetime
 import logging
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..decoding import STDIN, content_suffix, is_stream, read_blocks
 from ..errors import InputError
-from .files import JSONL_SUFFIXES, STDIN, expand_globs, is_shard, walk
-from .readers.delimited import find_header, read_delimited
-from .readers.docbin import read_docbin
-from .readers.gigaword import is_gigaword, read_gigaword
-from .readers.json_lines import read_json_lines
-from .readers.markdown import blank_markup
-from .readers.parquet import read_parquet
-from .readers.records import NoTextColumnError, Record, Records, Request, fold_name, to_plain
-from .text import content_suffix, is_stream, read_lines
+from .dates import DateColumn
+from .files import expand_globs, is_shard, walk
+from .kinds import COLLECTIONS, KINDS, kind_of, named_kind, read_records
+from .readers.records import NoTextColumnError, Record, Request, fold_name, to_plain
 
 MAX_CHARACTERS = 5_000_000
 """The longest record for a command that holds a document whole."""
 _MAX_CHARACTERS_IN_PARTS = 500_000_000
 
-_KINDS = {
-    ".txt": "text",
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
-    **dict.fromkeys(JSONL_SUFFIXES, "jsonl"),
-    **dict.fromkeys((".csv", ".tsv"), "table"),
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".spacy", ".docbin"), "docbin"),
-}
-_LINE_READERS: dict[str, Callable[[Iterator[str], Request], Records]] = {
-    "jsonl": read_json_lines,
-    "table": read_delimited,
-    "sgml": read_gigaword,
-}
 _SGML_SUFFIXES = ("", ".sgm", ".sgml")
-_NOTES = re.compile(r"(readme|licen[cs]e|sources|changelog)\.md", re.IGNORECASE)
-_ANNOTATED = re.compile(r'\{"id": ".*", "schema_version": \d+, "events": ')
-_SNIFFED_CHARACTERS = 1000
+_NOTES = re.compile(r"(readme|licen[cs]e|sources|changelog)\.md|~\$.*", re.IGNORECASE)
+_ANNOTATED = re.compile(r'\{"id": ".{0,1000}", "schema_version": \d+, "events": ')
+_OUR_PAGE = re.compile(r"content=\"default-src 'none'; base-uri 'none'; form-action 'none';")
 
 OnError = Callable[[InputError], None]
 
@@ -53,6 +37,7 @@ class Document:
 
     meta: the record's other columns as plain JSON types, and its `file`.
     parsed: for a Doc from a DocBin, a DocBin of it alone.
+    date: the day that its `date` column gives, from `read_inputs`.
     """
 
     id: str
@@ -61,12 +46,15 @@ class Document:
     work: str
     meta: dict[str, Any] = field(default_factory=dict, compare=False)
     parsed: bytes | None = field(default=None, compare=False, repr=False)
+    date: datetime.date | None = field(default=None, compare=False)
 
 
 def read_inputs(
     paths: Iterable[Path],
     *,
     text_column: str | None = None,
+    encoding: str | None = None,
+    date_order: str | None = None,
     on_error: OnError | None = None,
     max_characters: int = MAX_CHARACTERS,
 ) -> Iterator[Document]:
@@ -75,19 +63,19 @@ def read_inputs(
     A path that names nothing raises at once. A bad record or file raises when it is reached,
     or, given `on_error`, is passed to that while the rest go on.
     """
-    return chain.from_iterable(
-        read_documents(
-            file, text_column=text_column, on_error=on_error, max_characters=max_characters
-        )
-        for file in find_files(paths, text_column)
-    )
+    files = find_files(paths, text_column, encoding)
+    requests = (Request(file, text_column or "text", max_characters, encoding) for file in files)
+    return chain.from_iterable(_dated(request, date_order, on_error) for request in requests)
 
 
-def find_files(paths: Iterable[Path], text_column: str | None = None) -> list[Path]:
+def find_files(
+    paths: Iterable[Path], text_column: str | None = None, encoding: str | None = None
+) -> list[Path]:
     """The named files, and the files of documents under the named folders, each once."""
     files: dict[str, Path] = {}
     for path in expand_globs(paths):
-        for file in _folder_files(path, text_column) if path.is_dir() else [path]:
+        request = Request(path, text_column or "text", MAX_CHARACTERS, encoding)
+        for file in _folder_files(request) if path.is_dir() else [path]:
             if not _is_our_output(file):
                 files.setdefault(os.path.abspath(file), file)  # noqa: PTH100 (links stay apart)
     return list(files.values())
@@ -95,81 +83,46 @@ def find_files(paths: Iterable[Path], text_column: str | None = None) -> list[Pa
 
 def is_collection(path: Path) -> bool:
     """Whether the file holds many documents, as opposed to one in all."""
-    return (_named_kind(path) or _sniff_file(path)) not in ("text", "markdown")
+    return kind_of(Request(path, "text", MAX_CHARACTERS)) in COLLECTIONS
 
 
 def read_documents(
     path: Path,
     *,
     text_column: str | None = None,
+    encoding: str | None = None,
     on_error: OnError | None = None,
     max_characters: int = _MAX_CHARACTERS_IN_PARTS,
 ) -> Iterator[Document]:
     """Yield the documents of one file. The default limit suits a caller that cuts them up."""
+    request = Request(path, text_column or "text", max_characters, encoding)
+    return (document for _, document in _numbered(request, on_error))
+
+
+def _numbered(request: Request, on_error: OnError | None) -> Iterator[tuple[int, Document]]:
+    path = request.path
     folder = "stdin" if path == STDIN else path.resolve().parent.name
-    for record in _records(Request(path, text_column or "text", max_characters)):
+    for record in read_records(request):
         if not isinstance(record, InputError):
-            yield _document(record, path, folder)
+            yield record.number, _document(record, path, folder)
         elif on_error is None:
             raise record
         else:
             on_error(record)
 
 
-def _records(request: Request) -> Records:
-    kind = _named_kind(request.path)
-    try:
-        if kind in ("parquet", "docbin"):
-            yield from read_parquet(request) if kind == "parquet" else read_docbin(request)
-            return
-        lines = read_lines(request.path, request.limit)
-        if kind is None:
-            kind, lines = _sniff(lines, request)
-        if kind in ("text", "markdown"):
-            text = _whole_text(lines, request)
-            yield Record(0, blank_markup(text) if kind == "markdown" else text, {})
-        else:
-            yield from _LINE_READERS[kind](lines, request)
-    except InputError as error:
-        yield error
+def _dated(request: Request, order: str | None, on_error: OnError | None) -> Iterator[Document]:
+    def all_values() -> Iterator[object]:
+        if not is_stream(request.path):
+            yield from (_date_cell(d) for _, d in _numbered(request, lambda error: None))
+
+    column = DateColumn(request.path, order, all_values)
+    for number, document in _numbered(request, on_error):
+        yield replace(document, date=column.read(_date_cell(document), number))
 
 
-def _named_kind(path: Path) -> str | None:
-    suffix = content_suffix(path)
-    return "jsonl" if suffix == ".json" else _KINDS.get(suffix)
-
-
-def _sniff(lines: Iterator[str], request: Request) -> tuple[str, Iterator[str]]:
-    """The kind of a file whose name does not tell, and its lines from the start again."""
-    start = []
-    for line in islice(lines, 100):
-        start.append(line)
-        if line.strip():
-            break
-    first, kind = "".join(start[-1:]), "text"
-    if is_gigaword(first):
-        kind = "sgml"
-    elif is_stream(request.path) and re.match(r'\s*\{\s*"', first):
-        kind = "jsonl"
-    elif is_stream(request.path) and (header := find_header([first], request)):
-        kind = "table" if len(header.names) > 1 or request.text_column != "text" else "text"
-    return kind, chain(start, lines)
-
-
-def _sniff_file(path: Path) -> str:
-    with suppress(InputError):
-        if not is_stream(path):
-            request = Request(path, "text", _SNIFFED_CHARACTERS)
-            return _sniff(read_lines(path, request.limit), request)[0]
-    return "text"
-
-
-def _whole_text(lines: Iterable[str], request: Request) -> str:
-    kept, size = [], 0
-    for line in lines:
-        request.check_size(size := size + len(line), str(request.path))
-        kept.append(line)
-    return "".join(kept)
+def _date_cell(document: Document) -> object:
+    return next((v for name, v in document.meta.items() if fold_name(name) == "date"), None)
 
 
 def _document(record: Record, path: Path, folder: str) -> Document:
@@ -195,16 +148,15 @@ def _document(record: Record, path: Path, folder: str) -> Document:
     )
 
 
-def _folder_files(folder: Path, text_column: str | None) -> list[Path]:
+def _folder_files(folder: Request) -> list[Path]:
     """A corpus often has notes, tables about it and our own output beside its text."""
-    files = [file for file in walk(folder) if _has_documents(file)]
+    files = [file for file in walk(folder.path) if _has_documents(replace(folder, path=file))]
     if not files:
         raise InputError(
-            f"{folder}: this folder has no .txt, .md, .jsonl, .csv, .tsv, .parquet, .spacy or "
-            "Gigaword files."
+            f"{folder.path}: this folder has no {', '.join(KINDS)} or Gigaword files with text."
         )
     texts = [file for file in files if not is_shard(file) and not _NOTES.fullmatch(file.name)]
-    others = {file: why for file in texts if (why := _why_no_input(file, text_column))}
+    others = {file: why for file in texts if (why := _why_no_input(replace(folder, path=file)))}
     if len(others) == len(texts):
         return texts or files
     for why in others.values():
@@ -212,20 +164,23 @@ def _folder_files(folder: Path, text_column: str | None) -> list[Path]:
     return [file for file in texts if file not in others]
 
 
-def _has_documents(file: Path) -> bool:
-    suffix = content_suffix(file)
-    return suffix in _KINDS or (suffix in _SGML_SUFFIXES and _sniff_file(file) == "sgml")
+def _has_documents(request: Request) -> bool:
+    suffix = content_suffix(request.path)
+    if suffix == ".json":  # which is more often settings or metadata
+        return isinstance(next(read_records(request), None), Record)
+    return suffix in KINDS or (suffix in _SGML_SUFFIXES and kind_of(request) == "gigaword")
 
 
-def _why_no_input(file: Path, text_column: str | None) -> str | None:
-    kind = _named_kind(file)
+def _why_no_input(request: Request) -> str | None:
+    kind = named_kind(request.path)
     if kind in ("table", "parquet"):
-        first = next(_records(Request(file, text_column or "text", MAX_CHARACTERS)), None)
+        first = next(read_records(request), None)
         return str(first) if isinstance(first, NoTextColumnError) else None
-    if kind == "jsonl":
+    if kind in ("json", "html"):
         with suppress(InputError):
-            if _ANNOTATED.match(next(read_lines(file, _SNIFFED_CHARACTERS), "")):
-                return f"{file}: it is the output of `annotate`."
+            start = next(read_blocks(request.path, request.encoding))
+            if _ANNOTATED.match(start) if kind == "json" else _OUR_PAGE.search(start):
+                return f"{request.path}: it is the output of spacy-scripts."
     return None
 
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ..decoding import STDIN
 from ..errors import InputError
 
-STDIN = Path("-")
 MANIFEST = "manifest.json"
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 

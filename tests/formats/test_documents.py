@@ -55,11 +55,16 @@ def test_json_lines_as_people_join_and_type_them(tmp_path):
         ("a.txt", "Ann left.".encode("utf-16")[:-1], "cannot be read"),
         ("a.txt.gz", b"Ann left.", "cannot be read"),
         ("a.txt.xz", lzma.compress(b"Ann left.")[:-20], "cannot be read"),
-        ("a.pdf", b"%PDF-1.4\n1 0 obj\n", "binary"),
+        ("a.pdf", b"%PDF-1.4\n1 0 obj\n", "damaged, or not a PDF"),
         ("a.csv", bytes(range(1, 256)), "binary"),
         ("a.parquet", b"Ann left.", "not Parquet"),
         ("a.spacy", b"Ann left.", "not a DocBin"),
-        ("a.json", b'[\n {"text": "Ann left."}\n]', "Each line must be one object"),
+        ("a.txt", b"%PDF-1.4\n1 0 obj\n", "binary"),
+        ("a.json", b'[\n "Ann left."\n]', "expected a JSON object"),
+        ("a.docx", b"Ann left.", "not a DOCX"),
+        ("a.epub", b"Ann left.", "not an EPUB"),
+        ("a.rtf", b"Ann left.", "not an RTF"),
+        ("a.srt", b"Ann left.", "not SRT"),
     ],
 )
 def test_a_file_that_is_not_what_its_name_says(name, data, cause, tmp_path):

@@ -1,48 +1,21 @@
 """CSV and TSV, as spreadsheets and scripts save them."""
 
 import csv
-import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
+from ...decoding import content_suffix
 from ...errors import InputError
-from .records import Records, Request, fold_name
-
-HEADER_LINES = 50
-_DELIMITERS = ",;\t|"
-# In a table of one column nothing parts cells, so its commas may be unquoted.
-_NO_DELIMITER = "\x1f"
-_EXCEL_HINT = re.compile(r'"?sep=.\W*')
-
-
-class Header(NamedTuple):
-    """The header's line number, its cells, and what parts them."""
-
-    number: int
-    names: list[str]
-    delimiter: str
-
-
-def find_header(lines: Iterable[str], request: Request) -> Header | None:
-    """The first line that names the text column. Titles and notes may stand above it."""
-    found = [h for h in _possible_headers(lines) if any(map(request.is_text_column, h.names))]
-    # A title can be the word "Text" alone.
-    wide = next((header for header in found if sum(map(bool, header.names)) > 1), None)
-    if wide and (wide is found[0] or wide.number <= found[0].number + 2):
-        return wide
-    return found[0] if found else None
+from .headers import HEADER_LINES, NO_DELIMITER, Header, find_header, read_cells
+from .records import Records, Request, fold_name, warn
 
 
 def read_delimited(lines: Iterator[str], request: Request) -> Records:
     """Yield each row's record. An empty cell is `None`."""
-    # This limit is the whole process's, and too low for a book. `_Lines` keeps ours.
-    csv.field_size_limit(2**31 - 1)
     start = list(islice(lines, HEADER_LINES))
-    header = find_header(start, request) or max(
-        _possible_headers(start[:5]), key=lambda header: len(header.names), default=None
-    )
+    header = find_header(start, request)
     if header is None:
         return
     text_column = request.find_text_column(header.names, f"{request.path}, line {header.number}")
@@ -80,20 +53,40 @@ class _Lines:
         self.number += len(self._row)
         self._row = []
         try:
-            return next(_reader(self._feed(), header.delimiter, strict=True), None)
-        except (csv.Error, _BadRowError) as error:
-            first, *swallowed = self._row
-            self._returned.extendleft(reversed(swallowed))
-            self._row = [first]
-            if isinstance(error, _BadRowError):
-                raise
+            cells = next(read_cells(self._feed(), header.delimiter, strict=True), None)
+            if cells is None or not self._took_in_rows(cells, header):
+                return cells
+        except csv.Error:
+            pass
+        except _BadRowError:
+            self._keep_first_line()
+            raise
         # Many programs write TSV without quoting, so that a quote is part of the text.
-        cells = first.rstrip("\n").split(header.delimiter)
-        if header.delimiter in ("\t", _NO_DELIMITER) and len(cells) == len(header.names):
+        cells = self._keep_first_line().rstrip("\n").split(header.delimiter)
+        if header.delimiter in ("\t", NO_DELIMITER) and len(cells) == len(header.names):
             return cells
         raise _BadRowError(
             f"{self.place}: a quote is not closed, or stands inside a cell without being doubled."
         )
+
+    def _took_in_rows(self, cells: list[str], header: Header) -> bool:
+        """Whether a quote in a TSV's text was read as the start of a quoted cell."""
+        width = len(header.names)
+        if header.delimiter == "\t":
+            first, *others = (line.count("\t") + 1 == width for line in self._row)
+            return first and (any(others) or len(cells) < width)
+        if width == 1 and len(self._row) > 1 and content_suffix(self._request.path) == ".tsv":
+            warn(
+                f"{self.place}: a quote opens here, so {len(self._row)} lines are read as one "
+                "cell. If they are rows, add a second column."
+            )
+        return False
+
+    def _keep_first_line(self) -> str:
+        first, *swallowed = self._row
+        self._returned.extendleft(reversed(swallowed))
+        self._row = [first]
+        return first
 
     def _feed(self) -> Iterator[str]:
         size = 0
@@ -102,18 +95,6 @@ class _Lines:
             if (size := size + len(line)) > self._request.limit:
                 raise _BadRowError(self._request.too_long(self.place))
             yield line
-
-
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _possible_headers(lines: Iterable[str]) -> Iterator[Header]:
-    for number, line in enumerate(lines, start=1):
-        if line.strip() and not _EXCEL_HINT.fullmatch(line):
-            for delimiter in _DELIMITERS:
-                names = [name.strip() for name in next(_reader([line[:100_000]], delimiter))]
-                yield Header(number, names, delimiter if len(names) > 1 else _NO_DELIMITER)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Markdown: markup becomes white space, so each word keeps its offset in the file.
 
-The marks of headings and list items stay, since `pipeline.layout` ends sentences by them.
+The marks of headings and list items stay, since `cleaning.layout` ends sentences by them.
 Parsers of Markdown give no offsets within a line, hence these patterns. Each repeat in them
 is bounded, so stray marks cannot make them slow.
 """

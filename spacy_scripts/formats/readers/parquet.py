@@ -1,7 +1,7 @@
 """Parquet: a row for each document, read a few at a time."""
 
+from ...decoding import open_bytes
 from ...errors import InputError
-from ..text import open_bytes
 from .records import Records, Request
 
 _BATCH_ROWS = 64

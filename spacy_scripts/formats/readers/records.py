@@ -1,18 +1,33 @@
 """What the readers share: a record, how its text column is found, and its limit."""
 
+import logging
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, AnyStr, NamedTuple
 
+from ...decoding import open_bytes
 from ...errors import InputError
 
+MAX_BYTES = 500_000_000
+"""The most bytes, once unpacked, of a file that has to be held whole."""
+MAX_DEPTH = 100
+"""How deep a record's lists and objects may nest."""
 _COLUMNS_SHOWN = 12
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@lru_cache(maxsize=10_000)
+def warn(message: str) -> None:
+    """Tell the user once, though a file may be read twice."""
+    logging.getLogger(__name__).warning(message)
 
 
 class NoTextColumnError(InputError):
@@ -34,11 +49,12 @@ Records = Iterator[Record | InputError]
 
 @dataclass(frozen=True)
 class Request:
-    """A file to read, the name of its text column, and the most characters in a record."""
+    """A file to read, its text column, the most characters in a record, and its encoding."""
 
     path: Path
     text_column: str
     limit: int
+    encoding: str | None = None
 
     def is_text_column(self, name: str) -> bool:
         """Whether the name is the one asked for, whatever its letter case."""
@@ -67,7 +83,37 @@ class Request:
         if not isinstance(text, str):
             raise InputError(f'{place}: expected a string under "{name}".')
         self.check_size(len(text), place)
+        if _is_too_deep(fields):
+            raise InputError(f"{place}: a field is nested deeper than the limit of {MAX_DEPTH}.")
         return Record(number, text, fields)
+
+    def whole_text(self, pieces: Iterable[str]) -> str:
+        """The one record of a file, refused as soon as it passes the limit."""
+        kept, size = [], 0
+        for piece in pieces:
+            self.check_size(size := size + len(piece), str(self.path))
+            kept.append(piece)
+        return "".join(kept)
+
+    def read_bytes(self) -> bytes:
+        """The whole file, for a format that cannot be read as a stream."""
+        with open_bytes(self.path) as raw:
+            return b"".join(self.within_bytes(iter(lambda: raw.read(1 << 20), b"")))
+
+    def within_bytes(self, pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
+        """Yield the pieces of a file that will be held whole, until they pass the limit."""
+        size = 0
+        for piece in pieces:
+            self.check_bytes([size := size + len(piece)])
+            yield piece
+
+    def check_bytes(self, sizes: Iterable[int]) -> None:
+        """Refuse a file as soon as the sizes of its parts add up to more than the limit."""
+        if any(total > MAX_BYTES for total in accumulate(sizes)):
+            raise InputError(
+                f"{self.path}: larger, once unpacked, than the limit of {MAX_BYTES // 10**6} MB "
+                "for this format. Split it, or save it as JSON lines."
+            )
 
     def check_size(self, characters: int, place: str) -> None:
         """Refuse a record that is past the limit."""
@@ -79,6 +125,30 @@ class Request:
         return (
             f"{place}: longer than the limit of {self.limit:,} characters for a record. Split it."
         )
+
+
+@contextmanager
+def blame_format(request: Request, what: str) -> Iterator[None]:
+    """Turn whatever a format's library raises into an error that names the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+        raise InputError(f"{request.path}: damaged, or not {what} ({cause}).") from error
+
+
+def _is_too_deep(fields: dict[str, Any]) -> bool:
+    level: list[Any] = list(fields.values())
+    for _ in range(MAX_DEPTH + 1):
+        nested = [
+            v.values() if isinstance(v, dict) else v for v in level if type(v) in (dict, list)
+        ]
+        if not nested:
+            return False
+        level = [item for items in nested for item in items]
+    return True
 
 
 def fold_name(name: str) -> str:

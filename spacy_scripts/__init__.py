@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .annotations.incidents import Incident
     from .annotations.labels import Modality, Relation
     from .errors import ScriptsError
+    from .linguistics.cleaning import clean_text
     from .pipeline.assemble import add_pipes
     from .reasoning.script_model import ScriptModel, load
     from .reasoning.worlds import small_world
@@ -35,6 +36,7 @@ __all__ = [
     "ScriptModel",
     "ScriptsError",
     "add_pipes",
+    "clean_text",
     "load",
     "register_extensions",
     "render",
@@ -55,6 +57,7 @@ _MODULES = {
     "annotations.incidents": ("Incident",),
     "annotations.labels": ("Modality", "Relation"),
     "errors": ("ScriptsError",),
+    "linguistics.cleaning": ("clean_text",),
     "pipeline.assemble": ("add_pipes",),
     "reasoning.script_model": ("ScriptModel", "load"),
     "reasoning.worlds": ("small_world",),

@@ -5,14 +5,24 @@ import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ..errors import InputError
 from ..formats.locations import locate
-from .common import DEFAULT_HOST, Code, Gpu, Host, Implicit, check_folder, import_code
-from .inputs import BadRecords, Inputs, TextColumn
+from .common import (
+    DEFAULT_HOST,
+    Code,
+    Gpu,
+    Host,
+    Implicit,
+    Preset,
+    Presets,
+    check_folder,
+    import_code,
+)
+from .inputs import BadRecords, DateOrder, Encoding, Inputs, NoClean, TextColumn
 from .stages import RayAddress
 
 # Up to this size the input is read twice, so that the progress bar knows its end.
@@ -33,7 +43,11 @@ def annotate(
         ),
     ] = None,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
+    date_order: DateOrder = None,
+    no_clean: NoClean = False,
     model: Host = DEFAULT_HOST,
+    preset: Preset = Presets.default,
     implicit: Implicit = None,
     vectors: Annotated[bool, typer.Option("--vectors", help="Add each event's vector.")] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave the full text out.")] = False,
@@ -53,26 +67,36 @@ def annotate(
 
     A bad record is reported while the rest go on, and the exit status is then 1.
     """
-    from functools import partial
-
     from tqdm import tqdm
 
     from ..corpus.annotate import Annotator, annotate_corpus, annotate_stream, count_words
     from ..corpus.cluster import as_workers_see
     from ..corpus.shards import claim_output
+    from ..decoding import is_stream
     from ..formats.documents import find_files, read_inputs
-    from ..formats.text import is_stream
     from ..visualize.listing import list_annotations
 
     if output and readable:
         raise InputError("--readable prints to standard output, so it cannot go with --output.")
-    paths = find_files(files, text_column)
-    read = partial(read_inputs, paths, text_column=text_column, max_characters=max_characters)
+    paths = find_files(files, text_column, encoding)
+    how: dict[str, Any] = {
+        "text_column": text_column,
+        "encoding": encoding,
+        "max_characters": max_characters,
+    }
     import_code(code)
     render = list_annotations if readable else None
     model, gpu_id = as_workers_see(model, gpu_id, ray_address)
     annotator = Annotator(
-        model, vectors, not no_text, gpu_id, code and code.absolute(), render, implicit
+        model,
+        vectors=vectors,
+        with_text=not no_text,
+        gpu_id=gpu_id,
+        code=code and code.absolute(),
+        render=render,
+        implicit=implicit,
+        preset=preset.value,
+        clean=not no_clean,
     )
     if n_process is None:
         n_process = -1 if ray_address else 1
@@ -80,9 +104,9 @@ def annotate(
     words, shown = None, bool(output) or _has_room_for_bar()
     is_repeatable = shown and not any(map(is_stream, paths))
     if is_repeatable and sum(path.stat().st_size for path in paths) <= _COUNTED_BYTES:
-        words = count_words(read(on_error=lambda error: None))
+        words = count_words(read_inputs(paths, on_error=lambda error: None, **how))
     bad = BadRecords()
-    documents = read(on_error=bad)
+    documents = read_inputs(paths, date_order=date_order, on_error=bad, **how)
     with tqdm(desc="annotate", total=words, unit="word", unit_scale=True, disable=not shown) as bar:
         if output is None:
             out = sys.stdout  # which is redirected while Ray runs

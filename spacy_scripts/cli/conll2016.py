@@ -37,6 +37,6 @@ def conll2016(
     rows = [
         row
         for text in tqdm(texts, "annotate", unit="doc", disable=None)
-        for row in relation_rows(annotate_text(nlp, text.text), text, task_senses)
+        for row in relation_rows(annotate_text(nlp, text.text, clean=False), text, task_senses)
     ]
     write_atomic(output, "".join(json.dumps({"ID": i} | r) + "\n" for i, r in enumerate(rows)))

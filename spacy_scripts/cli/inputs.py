@@ -1,6 +1,8 @@
 """The arguments of every command that reads documents."""
 
+import codecs
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +14,8 @@ Inputs = Annotated[
     list[Path],
     typer.Argument(
         metavar="FILE...",
-        help="Text, Markdown, JSONL, CSV, TSV, Parquet, DocBin or Gigaword files, compressed or "
-        "not; folders; globs; or - for standard input.",
+        help="Text, Markdown, HTML, DOCX, EPUB, RTF, PDF, subtitles, JSON, CSV, TSV, Parquet, "
+        "DocBin or Gigaword files, compressed or not; folders; globs; or - for standard input.",
     ),
 ]
 TextColumn = Annotated[
@@ -21,6 +23,37 @@ TextColumn = Annotated[
     typer.Option(
         "--text-column", metavar="NAME", help='The column or field with the text, if not "text".'
     ),
+]
+
+
+class DateOrders(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
+    ymd = "ymd"
+
+
+def _check_encoding(name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {name}: no such encoding. Try cp1250 or utf-8.") from None
+    return name and codecs.lookup(name).name
+
+
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_check_encoding,
+        help="The files' encoding, such as cp1250, if it is not Unicode or Windows-1252.",
+    ),
+]
+DateOrder = Annotated[
+    DateOrders | None, typer.Option(help="How to read a date column's 03/04/2021.")
+]
+NoClean = Annotated[
+    bool,
+    typer.Option("--no-clean", help="Parse the text as it is, with its line breaks and marks."),
 ]
 
 

@@ -12,11 +12,13 @@ from .common import (
     Gpu,
     Host,
     OutputFolder,
+    Preset,
+    Presets,
     Processes,
     check_folder,
     import_code,
 )
-from .inputs import BadRecords, Inputs, TextColumn
+from .inputs import BadRecords, Encoding, Inputs, TextColumn
 
 Shards = Annotated[
     Path,
@@ -43,6 +45,7 @@ def parse(
     output: Shards,
     model: Host = DEFAULT_HOST,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
     n_process: Processes = -1,
     shard_words: Annotated[int, typer.Option(min=1, help="Words in a shard.")] = 100_000,
     gpu_id: Gpu = -1,
@@ -63,6 +66,7 @@ def parse(
             gpu_id=gpu_id,
             ray_address=ray_address,
             text_column=text_column,
+            encoding=encoding,
             on_error=bad_records,
         )
     print(f"Parsed {words:,} words into {output}")
@@ -82,6 +86,7 @@ def extract(
     held_out: Annotated[
         float, typer.Option(min=0, max=0.45, help="The share of works in each of dev and test.")
     ] = 0.08,
+    preset: Preset = Presets.default,
     n_process: Processes = -1,
     ray_address: RayAddress = None,
 ) -> None:
@@ -91,7 +96,12 @@ def extract(
 
     with claim_output(output, "extract", VOCABULARY):
         counts = extract_corpus(
-            inputs, output, held_out=held_out, n_process=n_process, ray_address=ray_address
+            inputs,
+            output,
+            held_out=held_out,
+            preset=preset.value,
+            n_process=n_process,
+            ray_address=ray_address,
         )
     print(f"Events in {output}: " + ", ".join(f"{n:,} {split}" for split, n in counts.items()))
 

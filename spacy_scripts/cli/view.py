@@ -10,7 +10,7 @@ import typer
 from ..atomic import write_atomic
 from ..errors import InputError
 from .common import DEFAULT_HOST, Code, Host, Implicit, check_file, import_code
-from .inputs import BadRecords, Inputs, TextColumn
+from .inputs import BadRecords, DateOrder, Encoding, Inputs, NoClean, TextColumn
 
 
 def view(
@@ -34,6 +34,9 @@ def view(
         int, typer.Option(min=0, help="The most events that get the model's expectations.")
     ] = 5000,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
+    date_order: DateOrder = None,
+    no_clean: NoClean = False,
     model: Host = DEFAULT_HOST,
     implicit: Implicit = None,
     code: Code = None,
@@ -48,11 +51,14 @@ def view(
     from ..visualize.page import PageBuilder
     from ..visualize.selection import common_title, matching, sectioned
 
-    paths = find_files(files, text_column)
+    paths = find_files(files, text_column, encoding)
     if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
         raise InputError(f"{output}: this is an input. Give --output another name.")
     bad = BadRecords()
-    found = matching(read_inputs(paths, text_column=text_column, on_error=bad), where or [])
+    read = read_inputs(
+        paths, text_column=text_column, encoding=encoding, date_order=date_order, on_error=bad
+    )
+    found = matching(read, where or [])
     documents = list(islice((d for d in found if d.text.strip()), limit + 1))
     if not documents:
         bad.finish()
@@ -71,7 +77,10 @@ def view(
     builder = PageBuilder(script_model(nlp), max_expected, progress=True)
     texts = sectioned(documents, join)
     for document, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):
-        builder.add(annotate_text(nlp, document.text, document.parsed), sections)
+        doc = annotate_text(
+            nlp, document.text, document.parsed, clean=not no_clean, date=document.date
+        )
+        builder.add(doc, sections)
     write_atomic(output, builder.build(title or common_title(documents), note))
     print(f"Wrote {output}", file=sys.stderr)
     bad.finish()

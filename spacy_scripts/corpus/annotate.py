@@ -24,7 +24,6 @@ from ..models.implicit.checkpoint import read_file
 from ..pipeline import assemble
 from ..pipeline.host import check_host
 from ..pipeline.long_texts import annotate_text
-from .attribute_cache import cache_matches
 from .shards import check_written, host_identity, run_jobs, shard_name, write_manifest
 
 SHARD_WORDS = 10_000
@@ -52,6 +51,8 @@ class Annotator:
     code: Path | None = None
     render: Callable[[Doc], str] | None = None
     implicit: str | None = None
+    preset: str = "default"
+    clean: bool = True
     _origin: str = _THIS_PROCESS
     _pipeline: str = field(init=False)
 
@@ -62,13 +63,17 @@ class Annotator:
     @property
     def key(self) -> str:
         """Changes with anything here that changes a record."""
-        return shard_name(self._pipeline, str(self.vectors), str(self.with_text))
+        return shard_name(
+            self._pipeline, *map(str, (self.vectors, self.with_text, self.preset, self.clean))
+        )
 
     def __call__(self, document: Document) -> str:
         code = None if self._origin == _THIS_PROCESS else self.code
-        nlp = _load(self.model, self.gpu_id, code, self.implicit, self._pipeline)
+        nlp = _load(self.model, self.gpu_id, code, self.implicit, self.preset, self._pipeline)
         with nlp.memory_zone():
-            doc = annotate_text(nlp, document.text, document.parsed)
+            doc = annotate_text(
+                nlp, document.text, document.parsed, clean=self.clean, date=document.date
+            )
             if self.render:
                 return f"# {document.id}\n\n{self.render(doc)}\n\n"
             record = to_record(doc, document.id, document.meta, self.vectors)
@@ -183,7 +188,9 @@ def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document
 
 def _digest(document: Document) -> str:
     stored = blake2b(document.parsed or b"").hexdigest()
-    return shard_name(document.id, document.text, json.dumps(document.meta), stored)
+    return shard_name(
+        document.id, document.text, json.dumps(document.meta), stored, str(document.date)
+    )
 
 
 def _is_whole(path: Path, documents: int) -> bool:
@@ -211,8 +218,8 @@ def _fingerprint(model: str, code: Path | None, implicit: str | None) -> str:
 
 @lru_cache(maxsize=1)
 def _load(
-    model: str, gpu_id: int, code: Path | None, implicit: str | None, fingerprint: str
+    model: str, gpu_id: int, code: Path | None, implicit: str | None, preset: str, fingerprint: str
 ) -> Language:
     if code is not None:
         import_file("python_code", code)
-    return cache_matches(assemble.load_pipeline(model, gpu_id, implicit))
+    return assemble.load_pipeline(model, gpu_id, implicit, preset)

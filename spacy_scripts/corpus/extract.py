@@ -41,6 +41,7 @@ class _Job:
     output: Path
     name: str
     held_out: float
+    preset: str = "default"
 
 
 def split_of(work: str, held_out: float = HELD_OUT) -> str:
@@ -55,9 +56,9 @@ def shard_path(folder: Path, split: str, name: str) -> Path:
     return folder / split / f"{name}.jsonl.xz"
 
 
-def extracted_name(parsed: str, held_out: float = HELD_OUT) -> str:
+def extracted_name(parsed: str, held_out: float = HELD_OUT, preset: str = "default") -> str:
     """The name of the shard that this code and its weights make of a parsed one."""
-    return shard_name(fingerprint(parsed, held_out))
+    return shard_name(fingerprint(parsed, held_out, preset), preset)
 
 
 def extract_corpus(
@@ -65,6 +66,7 @@ def extract_corpus(
     output: Path,
     *,
     held_out: float = HELD_OUT,
+    preset: str = "default",
     n_process: int = -1,
     ray_address: str | None = None,
 ) -> dict[str, int]:
@@ -76,8 +78,10 @@ def extract_corpus(
     for path in inputs:
         if not is_local(path) or (path / MANIFEST).exists() or any(path.glob("*.spacy")):
             for shard in read_manifest(path, "parse")["shards"]:
-                name = extracted_name(shard, held_out)
-                jobs[name] = _Job((path / shard).absolute(), output.absolute(), name, held_out)
+                name = extracted_name(shard, held_out, preset)
+                jobs[name] = _Job(
+                    (path / shard).absolute(), output.absolute(), name, held_out, preset
+                )
         elif is_local(output) and output.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{output}: a rerun would read it as input. Put it outside {path}.")
         else:
@@ -92,7 +96,12 @@ def extract_corpus(
         events.update(found)
     if not events["train"] and held_out:
         return extract_corpus(
-            inputs, output, held_out=0.0, n_process=n_process, ray_address=ray_address
+            inputs,
+            output,
+            held_out=0.0,
+            preset=preset,
+            n_process=n_process,
+            ray_address=ray_address,
         )
     if events["train"] < 2:
         raise InputError(f"{', '.join(map(str, inputs))}: the corpus has too few events.")
@@ -108,16 +117,16 @@ def _extract_shard(job: _Job) -> tuple[str, Census, dict[str, int]]:
     except InputError:
         if job.parsed is None:
             raise
-        splits = _write_splits(_stories(job.parsed), job.output, job.name, job.held_out)
+        splits = _write_splits(_stories(job.parsed, job.preset), job.output, job.name, job.held_out)
     events = {split: sum(len(story.events) for story in found) for split, found in splits.items()}
     return job.name, Census(splits["train"]), events
 
 
-def _stories(parsed: Path) -> Iterator[Story]:
+def _stories(parsed: Path, preset: str) -> Iterator[Story]:
     vocab = _english()
     with vocab.memory_zone():
         for doc in read_parsed(parsed, vocab):
-            fill_layers(doc, (EventExtractor, DiscourseAnnotator), "extract")
+            fill_layers(doc, (EventExtractor, DiscourseAnnotator), "extract", preset=preset)
             yield Story.from_doc(doc)
 
 

@@ -13,14 +13,14 @@ from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from ..atomic import write_atomic
+from ..decoding import is_stream
 from ..errors import InputError, PipelineError
 from ..fingerprint import digest
 from ..formats.documents import Document, OnError, find_files, is_collection, read_documents
 from ..formats.locations import read_bytes
-from ..formats.text import is_stream
 from ..pipeline.assemble import load_on_device
 from ..pipeline.long_texts import cut_text
-from .attribute_cache import cache_matches
+from ..pipeline.tokens import tokenize
 from .cluster import as_workers_see
 from .shards import check_written, host_identity, run_jobs, shard_name, write_manifest
 
@@ -50,14 +50,15 @@ def parse_corpus(
     gpu_id: int = -1,
     ray_address: str | None = None,
     text_column: str | None = None,
+    encoding: str | None = None,
     on_error: OnError | None = None,
 ) -> int:
     """Parse every document into `output`, skipping finished shards. Returns the words.
 
     A bad record raises or, given `on_error`, is passed to that while the rest go on.
     """
-    files = find_files(corpus, text_column)
-    batches = partial(_batches, files, shard_words, text_column)
+    files = find_files(corpus, text_column, encoding)
+    batches = partial(_batches, files, shard_words, text_column, encoding)
     total = None
     if not any(map(is_stream, files)):
         # A first pass tells of bad input before hours are spent, and sizes the progress bar.
@@ -120,12 +121,18 @@ def _count_words(documents: Sequence[Document]) -> int:
 
 
 def _batches(
-    files: Sequence[Path], shard_words: int, text_column: str | None, on_error: OnError | None
+    files: Sequence[Path],
+    shard_words: int,
+    text_column: str | None,
+    encoding: str | None,
+    on_error: OnError | None,
 ) -> Iterator[list[Document]]:
     batch: list[Document] = []
     words = 0
     for file in files:
-        for document in read_documents(file, text_column=text_column, on_error=on_error):
+        for document in read_documents(
+            file, text_column=text_column, encoding=encoding, on_error=on_error
+        ):
             for part in cut_text(document.text, _MAX_CHARACTERS):
                 if part.strip():
                     batch.append(replace(document, text=part, meta={}, parsed=None))
@@ -149,13 +156,13 @@ def _load_parser(model: str, gpu_id: int) -> Language:
         raise PipelineError(
             f"The pipeline '{model}' does not tag, lemmatise and parse. Try en_core_web_sm."
         )
-    return cache_matches(nlp)
+    return nlp
 
 
 def _parse_shard(job: _Job) -> tuple[Path, int]:
     nlp = _load_parser(job.model, job.gpu_id)
     shard = DocBin(attrs=_ATTRIBUTES, store_user_data=True)
-    texts = (document.text for document in job.documents)
+    texts = (tokenize(nlp, document.text) for document in job.documents)
     with nlp.memory_zone() if len(nlp.vocab.strings) > _MAX_STRINGS else nullcontext():
         docs = nlp.pipe(texts, batch_size=8 if job.gpu_id < 0 else 64)
         for document, doc in zip(job.documents, docs, strict=True):

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..decoding import content_suffix, read_text
 from ..errors import InputError
 from .files import JSONL_SUFFIXES, MANIFEST, expand_globs, is_shard, walk
-from .text import content_suffix, read_jsonl, read_text
+from .text import read_jsonl
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -20,6 +21,8 @@ _OPTIONAL = {
     "causes": list,
     "text": str,
     "sentences": list,
+    "chapters": list,
+    "date": str,
     "meta": dict,
 }
 _RESUME = "Run the same `spacy-scripts annotate` command again to finish it."
@@ -28,15 +31,26 @@ _RESUME = "Run the same `spacy-scripts annotate` command again to finish it."
 def to_record(
     doc: "Doc", id: str, meta: Mapping[str, Any], vectors: bool = False
 ) -> dict[str, Any]:
-    """A document's annotations with its text, its sentences' offsets and its other columns."""
+    """A document's annotations with its text and columns. Offsets index the text as given."""
     from ..annotations.export import to_dict
+    from ..annotations.source import point_to_source, source_offsets, source_text
+    from ..linguistics.chapters import find_chapters
 
     sentences = []
     for sentence in doc.sents if len(doc) else ():
         if words := [token for token in sentence if not _is_layout(token)]:
-            sentences.append([words[0].idx, words[-1].idx + len(words[-1])])
-    extras = {"text": doc.text, "sentences": sentences, "meta": dict(meta)}
-    return {"id": id, **to_dict(doc, vectors=vectors), **extras}
+            sentences.append(list(source_offsets(doc[words[0].i : words[-1].i + 1])))
+    annotations, text = to_dict(doc, vectors=vectors), source_text(doc)
+    point_to_source(doc, annotations)
+    return {
+        "id": id,
+        **annotations,
+        "text": text,
+        "sentences": sentences,
+        "chapters": [chapter._asdict() for chapter in find_chapters(text)],
+        "date": annotations.get("date"),
+        "meta": dict(meta),
+    }
 
 
 def annotated_files(paths: Iterable[Path]) -> list[Path]:
@@ -52,7 +66,7 @@ def annotated_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_annotated(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
-    """Yield each record. `text`, `sentences` and `meta` may be absent."""
+    """Yield each record. `text`, `sentences`, `chapters`, `date` and `meta` may be absent."""
     for file in annotated_files(paths):
         for number, record in read_jsonl(file):
             _check(record, f"{file}, line {number}")

@@ -1,50 +1,66 @@
-"""Annotate a document as the commands do: by its layout, and past spaCy's length limit too."""
+"""Annotate a document as the commands do: cleaned, and past spaCy's length limit too."""
 
+import datetime
 import multiprocessing
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
+from ..annotations.source import set_source
 from ..annotations.store import Layer, has_layer
-from .bare import MOVABLE, BareCopy, words_and_starts
+from ..linguistics import cleaning
+from .tokens import mark_starts, tokenize
 
 # The parser's memory grows with the length of a text.
 _MAX_CHARACTERS = 100_000
 _BREAKS = ("\n\n", ".\n", ". ", "\n", " ")
 _PARSE = ("TAG", "POS", "LEMMA", "DEP")
-# These leave nothing on a Doc but tokens' attributes, which can be moved to another.
+_PARSED: list[int | str] = [*_PARSE, "HEAD", "MORPH"]
+_KEPT = (Layer.ENTITIES, Layer.EVENTS, Layer.EXPLICIT)
+# spaCy's own components, which set nothing but tokens' attributes.
 _TOKEN_LEVEL = frozenset(
     "tok2vec curated_transformer tagger morphologizer parser senter sentencizer attribute_ruler "
     "lemmatizer trainable_lemmatizer ner entity_ruler".split()
 )
 
 
-def annotate_text(nlp: Language, text: str, parsed: bytes | None = None) -> Doc:
-    """`nlp(text)`, but sentences follow the layout, and a long text is parsed in parts.
+def annotate_text(
+    nlp: Language,
+    text: str,
+    parsed: bytes | None = None,
+    *,
+    clean: bool = True,
+    date: datetime.date | None = None,
+) -> Doc:
+    """`nlp(clean_text(text))`, but a paragraph ends a sentence, and a long text is parsed in parts.
 
-    Our components see the whole text, so chains run across the parts. `parsed` is a DocBin
-    of this text: its tokens, parse, chains, events and explicit relations are kept.
+    The Doc's text is the cleaned one: `annotations.source` leads back to `text`. Our components
+    see the whole of it, so chains run across the parts. `parsed` is a DocBin of this text: it
+    is not cleaned, and its tokens, parse, chains, events and explicit relations are kept.
     """
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     ours = {layer.value for layer in Layer}
     host = list(takewhile(lambda name: factories[name] not in ours, factories))
-    rest = list(factories)[len(host) :]
     kinds = {factories[name] for name in host}
-    if "parser" not in kinds or not kinds <= _TOKEN_LEVEL:
-        parts = [_with_starts(nlp.make_doc(part)) for part in cut_text(text, _MAX_CHARACTERS)]
-        return _run(nlp, rest, _parse(nlp, host, parts, len(parts)))
-
-    doc = _stored_doc(nlp, parsed) if parsed else None
+    is_plain = "parser" in kinds and kinds <= _TOKEN_LEVEL
+    doc = _stored_doc(nlp, parsed) if parsed and is_plain else None
     if doc is None:
-        doc = nlp.tokenizer(text)
-    if not doc.has_annotation("DEP"):
-        movable = () if doc.spans else [layer.value for layer in MOVABLE]
-        doc = _annotate_bare(nlp, host, takewhile(lambda n: factories[n] in movable, rest), doc)
-    present = {layer.value for layer in MOVABLE if has_layer(doc, layer)}
-    return _run(nlp, [name for name in rest if factories[name] not in present], doc)
+        # A user's component may read the lines.
+        keep_layout = not set(factories.values()) <= _TOKEN_LEVEL | ours
+        cleaned = cleaning.clean(text, keep_layout) if clean else None
+        parts = list(cut_text(cleaned.text if cleaned else text, _MAX_CHARACTERS))
+        doc = _parse(nlp, host, (mark_starts(tokenize(nlp, part)) for part in parts), len(parts))
+        if cleaned and cleaned.text != text:
+            set_source(doc, text, cleaned.origins)
+    elif not doc.has_annotation("DEP"):
+        doc = _parse_stored(nlp, host, mark_starts(doc))
+    if date is not None:
+        doc._.date = date
+    kept = {layer.value for layer in _KEPT if parsed and has_layer(doc, layer)}
+    return _run(nlp, [n for n in factories if n not in host and factories[n] not in kept], doc)
 
 
 def _stored_doc(nlp: Language, parsed: bytes) -> Doc | None:
@@ -53,19 +69,13 @@ def _stored_doc(nlp: Language, parsed: bytes) -> Doc | None:
     return doc if all(map(doc.has_annotation, _PARSE)) or not doc.has_annotation("DEP") else None
 
 
-def _annotate_bare(nlp: Language, host: Sequence[str], rules: Iterable[str], doc: Doc) -> Doc:
-    copy = BareCopy(doc)
-    if not (text := copy.text):
+def _parse_stored(nlp: Language, host: Sequence[str], doc: Doc) -> Doc:
+    ends = accumulate(map(len, cut_text(doc.text, _MAX_CHARACTERS)), initial=0)
+    edges = dict.fromkeys(doc.to_array("IDX").searchsorted(list(ends)).tolist())
+    if len(edges) <= 2:
         return _run(nlp, host, doc)
-    lengths = [len(part) for part in cut_text(text, _MAX_CHARACTERS)]
-    bare = _parse(nlp, host, copy.parts(lengths), len(lengths))
-    return copy.move_back(_run(nlp, list(rules), bare))
-
-
-def _with_starts(doc: Doc) -> Doc:
-    for i in words_and_starts(doc)[1]:
-        doc[i].is_sent_start = True
-    return doc
+    parts = (doc[a:b].as_doc() for a, b in pairwise(edges))
+    return doc.from_array(_PARSED, _parse(nlp, host, parts, len(edges) - 1).to_array(_PARSED))
 
 
 def _parse(nlp: Language, host: Sequence[str], parts: Iterable[Doc], count: int) -> Doc:

@@ -19,6 +19,7 @@ from ..annotations.events import (
     get_events,
 )
 from ..annotations.labels import Relation, relation_of_sense
+from ..annotations.source import source_offsets, source_text
 from ..annotations.store import Layer, has_layer
 from ..pipeline.long_texts import cut_text
 
@@ -34,7 +35,7 @@ class Content:
     """Reads whichever layers a Doc has."""
 
     def __init__(self, doc: Doc) -> None:
-        self._doc, self._text = doc, doc.text
+        self._doc, self._text = doc, source_text(doc)
         self._astral = [match.start() for match in _ASTRAL.finditer(self._text)]
         has_events = has_layer(doc, Layer.EVENTS)
         self.events = get_events(doc) if has_events else []
@@ -54,7 +55,7 @@ class Content:
         return {
             "text": self._text,
             "pages": list(self._pages(sections)),
-            "sentences": [0, *(self._at(s.start_char) for s in sentences if s.start)],
+            "sentences": [0, *(self._range(s)[0] for s in sentences if s.start)],
             "events": [self._event(event) for event in self.events],
             "characters": list(self._characters()),
             "relations": list(self._relations()) if has_layer(doc, Layer.EXPLICIT) else [],
@@ -65,9 +66,8 @@ class Content:
         return offset + bisect_left(self._astral, offset)
 
     def _range(self, span: Span | Token) -> tuple[int, int]:
-        if isinstance(span, Token):
-            return self._at(span.idx), self._at(span.idx + len(span))
-        return self._at(span.start_char), self._at(span.end_char)
+        start, end = source_offsets(span)
+        return self._at(start), self._at(end)
 
     def _ranges(self, tokens: Sequence[Token]) -> list[tuple[int, int]]:
         """Tokens that may have gaps, as one range for each unbroken run."""

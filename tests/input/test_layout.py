@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from spacy_scripts.annotations.source import source_offsets
 from spacy_scripts.data import DATA
 from spacy_scripts.formats.annotated import to_record
 from spacy_scripts.formats.documents import read_inputs
@@ -99,7 +100,7 @@ def test_markup_stays_out_of_events(nlp, tmp_path):
         ("sell", "ann", "the old farm"),
         ("buy", "bo", "a boat"),
     ]
-    assert events[0].trigger.idx == markdown.index("sold")
+    assert source_offsets(events[0].trigger)[0] == markdown.index("sold")
 
 
 @Language.component("input_test_note")

@@ -28,12 +28,12 @@ def annotated(monkeypatch):
     """The texts that have gone through the pipeline. The run is stopped at "Stop."."""
     seen, annotate_text = [], stage.annotate_text
 
-    def watched(nlp, text, parsed):
+    def watched(nlp, text, parsed, **options):
         if text == "Stop." and text not in seen:
             seen.append(text)
             raise KeyboardInterrupt
         seen.append(text)
-        return annotate_text(nlp, text, parsed)
+        return annotate_text(nlp, text, parsed, **options)
 
     monkeypatch.setattr(stage, "annotate_text", watched)
     return seen

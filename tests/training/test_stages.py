@@ -8,10 +8,8 @@ import subprocess
 import sys
 
 import pytest
-import spacy
 
 from spacy_scripts.corpus import parse
-from spacy_scripts.corpus.attribute_cache import CachedMatcher
 from spacy_scripts.corpus.extract import SPLITS
 from spacy_scripts.corpus.shards import read_manifest, run_jobs
 from spacy_scripts.errors import ScriptsError
@@ -148,24 +146,3 @@ def test_workers_keep_the_order_of_their_jobs():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(ScriptsError, match="Finished shards are kept"):
         list(run_jobs(os._exit, [1], 2))
-
-
-def test_the_cached_matcher_gives_the_same_docs(host):
-    texts = [*TEXTS, "", " \n\t", "That's THAT; that isn't.  He'd've gone, n't?\n\nWho's  there"]
-    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    ruler = nlp.get_pipe("attribute_ruler")
-    ruler.matcher = CachedMatcher(ruler)
-    for cached, plain in zip(nlp.pipe(texts), host.pipe(texts, disable=["ner"]), strict=True):
-        assert analysis(cached) == analysis(plain)
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(
-    "pattern", [[{"ORTH": "a"}, {"ORTH": "b"}], [{"ORTH": "a", "IS_SENT_START": True}]]
-)
-def test_a_pattern_that_depends_on_context_is_not_cached(pattern):
-    nlp = spacy.blank("en")
-    ruler = nlp.add_pipe("attribute_ruler")
-    ruler.add([pattern], {"LEMMA": "found"})
-    ruler.matcher = CachedMatcher(ruler)
-    assert [token.lemma_ for token in nlp("a b a c")] == ["found", "", "", ""]

@@ -1,12 +1,26 @@
 """Read a text's layout: which line breaks end a sentence, and which only wrap it."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-_HEADING = re.compile(r"\s*#{1,6}(?=\s)")
+from .edits import Edit
+
+_HEADING = re.compile(r"\s*(?:#{1,6}(?=\s)|={2,6}(?=[^=]+(={2,6})$))")
+# "MARTHA:", "[00:12] Colin Webb:", "Colin Webb (00:12):" or a play's "COLIN."
+_TIME = r"[\[(]?\d\d?(?::\d\d){1,2}[\])]?"
+_SPEAKER = re.compile(
+    rf"\s*(?:{_TIME} )?(?P<name>[A-Z][\w.'’-]*(?: [A-Z\d][\w.'’-]*){{0,3}})"
+    rf"(?: {_TIME}| \([^()]{{1,40}}\))?:(?!\S)"
+    r"|\s*(?P<role>[A-Z]{3,}(?: [A-Z]{2,}){0,2})(?<!MRS)\.(?!\S)"
+)
+_GAP = re.compile(r"[\s\0]{2,}|[^\S ]|\0|\A | \Z")
+_BROKEN_WORD = re.compile(r"\w[-¬\xad]")
 _BULLET = re.compile(r"\s*(?:[•‣◦▪]|(?:[-*+·–]|\(?\d{1,3}[.)])(?=\s))")
 _PIPE_ROW = re.compile(r"\s*\|.*\||.*\S \| \S")
 _CELL_EDGE = re.compile(r"[|\t]")
@@ -39,11 +53,13 @@ class Layout:
 
 
 def read_layout(text: str) -> Layout:
-    """Blank lines, headlines, list items and table cells end a sentence."""
+    """Blank lines, headlines, list items, table cells and speakers' turns end a sentence."""
     whole = text.splitlines(keepends=True)
     lines = [line.rstrip() for line in whole]
     layout = Layout()
     is_wrapped = any(a and b.lstrip()[:1].islower() for a, b in pairwise(lines))
+    speakers = [(m := _SPEAKER.match(line)) and (m["name"] or m["role"]) for line in lines]
+    turns = Counter(speakers)
     opens, in_list = True, False
     for i, start in enumerate(accumulate(map(len, whole[:-1]), initial=0) if whole else ()):
         line = lines[i]
@@ -52,6 +68,11 @@ def read_layout(text: str) -> Layout:
             bullet = None  # a dash or a number that the wrapping happened to put first
         if mark := _RULE.fullmatch(line) or heading or bullet:
             layout.marks.update(range(start, start + mark.end()))
+            layout.breaks.append(start)
+        if heading and heading[1]:
+            layout.marks.update(range(start + heading.start(1), start + len(line)))
+        # Wrapped prose can start a line with a name and a colon too, but seldom a sentence.
+        if speakers[i] and (opens or speakers[i - 1] or turns[speakers[i]] > 2):
             layout.breaks.append(start)
         if is_row := _is_row(whole, i):
             edges = [start + edge.start() for edge in _CELL_EDGE.finditer(line)]
@@ -69,6 +90,29 @@ def read_layout(text: str) -> Layout:
         opens = ends or bool(_SENTENCE_END.search(line[-6:]))
         in_list = not ends and (in_list or bool(bullet))
     return layout
+
+
+def unwrap(text: str) -> Iterator[Edit]:
+    """Leave one space between words, a blank line wherever a sentence must end, and no marks.
+
+    So the result is the same however the text was wrapped or indented.
+    """
+    layout = read_layout(text)
+    breaks, characters = sorted(layout.breaks), list(text)
+    for i in layout.marks:
+        characters[i] = "\0"
+    for gap in _GAP.finditer("".join(characters)):
+        start, end = gap.span()
+        if start == 0 or end == len(text):
+            yield start, end, ""
+        elif bisect_left(breaks, start) < bisect_left(breaks, end + 1):
+            # After a bare word, the parser would take a blank line for another word.
+            if text[start - 1].isalnum():
+                yield start, start, "."
+            yield start, end, "\n\n"
+        else:
+            is_broken = _BROKEN_WORD.match(text, max(start - 2, 0), start) and "\n" in gap[0]
+            yield start, end, "\n" if is_broken and text[end].isalnum() else " "
 
 
 def _starts_list(lines: list[str], i: int) -> bool:

@@ -134,8 +134,8 @@ def test_what_is_cleaned(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        "[T]he man walk[s] to [the] U.S.A. with a Ph.D. from Amazon.Com for 1,000.50.",
-        "See www.a.org/b.Html or Jo.Lind@a.org, and pass --verbose to a_b_c.",
+        "[T]he man walk[s] to [the] U.S.A. with a B.Sc. from Amazon.Com for 1,000.50.",
+        "See www.a.org/b.Html or Jo.Lind@a.org, and pass --verbose to a_b_c at the U.S.–Mexico line.",
         "Mr. B-- said f*** to 2 * 3 * 4 m² in 1914--18, and—then to Miss ____ too.",
         "“We sold it,” she said.\n\n“Why?”",
     ],

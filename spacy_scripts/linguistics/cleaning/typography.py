@@ -35,7 +35,7 @@ _EMPHASIS = [
 ]
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
-_DASH = re.compile(r"(?<![-—―–])(?:-{2,3}|[—―]|(?<=[.,;:!?])–)(?![-—―–>])")
+_DASH = re.compile(r"(?<![-—―–])(?:-{2,3}|[—―]|(?<=[a-z][.,;:!?])–)(?![-—―–>])")
 _OPENS = re.compile(r"(?:^|[\s(\[])[\"']$|[“‘(\[]$|\s$|^$")
 _CLOSES = re.compile(r"[\"'](?!\w)|[”’)\].,;:!?\s]|$")
 _STOP = re.compile(
@@ -44,7 +44,8 @@ _STOP = re.compile(
 )
 _COMMA = re.compile(r"(?:(?<=[\d)”]),|(?<=[a-z]{2});)(?=[a-z]{2})")
 _ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:://|@|www\.|\w/\w|\\|\w\(|&\w+;))\S+")
-_DOMAINS = frozenset({"Com", "Net", "Org"})
+# As in "Amazon.Com" and "B.Sc".
+_NO_WORDS = frozenset("Com Net Org Ed Eng Litt Mus Phil Sc Tech".split())
 
 
 def plain_characters(text: str) -> Iterator[Edit]:
@@ -107,7 +108,7 @@ def _part_stops(text: str) -> Iterator[Edit]:
     quotes = [found.start() for found in re.finditer('"', text)]
     paragraphs = [0, *(found.end() for found in _BLANK_LINE.finditer(text))]
     for found in _STOP.finditer(text):
-        if found["next"] not in _DOMAINS:
+        if found["next"] not in _NO_WORDS:
             at = found.start("quote")
             opening = paragraphs[bisect_left(paragraphs, at) - 1]
             if (bisect_left(quotes, at) - bisect_left(quotes, opening)) % 2:

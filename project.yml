@@ -26,6 +26,8 @@ vars:
   implicit_types: Implicit
   implicit_corpus: "null"
   teacher: "null"
+  cache: corpus/cache
+  data: spacy_scripts/data
 
 assets:
   - dest: assets/downloads/gum.tar.gz
@@ -50,6 +52,15 @@ assets:
 workflows:
   train: [parse, extract, fit, check]
   evaluate: [evaluate-annotations, evaluate-implicit, evaluate-scripts]
+  # Remake the bundled weights in place. Later steps use the weights of earlier ones.
+  bundle:
+    - bundle-encoder
+    - bundle-resolver
+    - bundle-connectives
+    - parse
+    - extract
+    - bundle-scripts
+    - bundle-implicit
 
 commands:
   - name: parse
@@ -120,14 +131,6 @@ commands:
         --hard-similarity "${vars.gold}/hard_similarity/hard_sim_dataset_test_final.txt"
         --model "${vars.host}" --gpu-id ${vars.gpu_id} --output "${vars.metrics}/scripts"
 
-  - name: train-encoder
-    help: Tune the shared encoder on every labelled set.
-    script:
-      - >-
-        python -m spacy_scripts train-encoder configs/encoder.cfg --output "${vars.output}/encoder"
-        --model "${vars.host}" --gpu-id ${vars.gpu_id} --paths.gold "${vars.gold}"
-        --paths.answers "${vars.answers}" --paths.commonsense "${vars.commonsense}"
-
   - name: train-coreference
     help: Train the built-in resolver on LitBank and OntoGUM. It needs en_core_web_lg.
     script:
@@ -157,3 +160,59 @@ commands:
         --weights "${vars.output}/implicit" --types "${vars.implicit_types}"
         --model "${vars.host}" --gpu-id ${vars.gpu_id}
         --output "${vars.metrics}/implicit-trained.json"
+
+  - name: bundle-encoder
+    help: Remake the bundled encoder. Every head on it must then be remade too.
+    script:
+      - >-
+        python -m spacy_scripts train-encoder configs/encoder.cfg --output "${vars.data}/encoder"
+        --model "${vars.host}" --gpu-id ${vars.gpu_id} --paths.gold "${vars.gold}"
+        --paths.answers "${vars.answers}" --paths.commonsense "${vars.commonsense}"
+
+  - name: bundle-resolver
+    help: Remake the light mention ranker. It needs en_core_web_lg.
+    script:
+      - >-
+        python -m spacy_scripts train configs/resolver.cfg --output "${vars.output}/resolver"
+        --paths.gold "${vars.gold}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/resolver/model-best"
+        --output "${vars.data}/coreference"
+
+  - name: bundle-connectives
+    help: Remake the light connective classifier.
+    script:
+      - >-
+        python -m spacy_scripts train configs/connectives.cfg --output "${vars.output}/connectives"
+        --paths.gold "${vars.gold}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/connectives/model-best"
+        --output "${vars.data}/discourse"
+
+  - name: bundle-scripts
+    help: Remake the script model, from the corpus that its model card lists. It needs en_core_web_lg.
+    script:
+      - >-
+        python -m spacy_scripts train configs/default.cfg "${vars.stories}"
+        --output "${vars.output}/scripts" --gpu-id ${vars.gpu_id} --paths.word_vectors en_core_web_lg
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/scripts/model-best"
+        --output "${vars.data}/scripts"
+
+  - name: bundle-implicit
+    help: Remake the accurate classifier of implicit relations, and the light one that it teaches.
+    script:
+      - >-
+        python -m spacy_scripts train-implicit configs/implicit/accurate.cfg "${vars.gold}/gum/train"
+        --dev "${vars.gold}/gum/dev" --output "${vars.output}/accurate" --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/accurate"
+        --output "${vars.data}/implicit" --name accurate.safetensors
+      - >-
+        python -m spacy_scripts train-implicit configs/implicit/default.cfg "${vars.gold}/gum/train"
+        --dev "${vars.gold}/gum/dev" --output "${vars.output}/light" --gpu-id ${vars.gpu_id}
+        --corpus "${vars.parsed}" --mine-words 8000000 --teacher accurate
+        --word-vectors en_core_web_lg
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/light"
+        --output "${vars.data}/implicit" --name bundled.safetensors

@@ -150,13 +150,14 @@ def train(
 def export_weights(
     weights: Annotated[Path, typer.Argument(help="A trained pipeline or a folder of weights.")],
     output: OutputFolder,
+    name: Annotated[str | None, typer.Option(help="Another name for the one file.")] = None,
     code: Code = None,
 ) -> None:
-    """Save trained heads or a script model alone, in float16, as the bundled ones are."""
+    """Save trained weights without their pipeline, in float16, as the bundled ones are."""
     from ..training import train
 
     import_code(code)
-    for file in train.export_weights(weights, output):
+    for file in train.export_weights(weights, output, name):
         print(f"Wrote {file}")
 
 

@@ -16,6 +16,7 @@ from spacy.util import registry, resolve_dot_names
 
 from ..atomic import write_atomic
 from ..corpus.shards import read_manifest, shard_name
+from ..errors import InputError
 from ..formats.locations import locate
 from ..models import checkpoint as scripts
 from ..models.heads import SUFFIX, heads_from_bytes, heads_to_bytes
@@ -73,17 +74,25 @@ def train_pipeline(
             print(f"The trained pipeline is {output / DIR_MODEL_BEST}")
 
 
-def export_weights(source: Path, output: Path) -> list[Path]:
-    """Save a pipeline's trained heads, or else its script model, in float16 in `output`."""
+def export_weights(source: Path, output: Path, name: str | None = None) -> list[Path]:
+    """Save the weights in a pipeline or a folder, in float16. `name` renames a single file."""
+    found = sorted(source.glob(f"*{SUFFIX}")) or sorted(source.glob(f"*/*{SUFFIX}"))
+    if name and len(found) > 1:
+        raise InputError(f"{source}: it has {len(found)} weights files, so they cannot be renamed.")
     files = {}
-    for file in sorted(source.glob(f"*/*{SUFFIX}")):
-        if file.name not in (scripts.FILE_NAME, implicit.FILE_NAME):
+    for file in found or [source]:
+        if file.name == implicit.FILE_NAME:
+            files[file.name] = implicit.network_to_bytes(implicit.read_network(file), half=True)
+        elif found and file.name != scripts.FILE_NAME:
             heads = heads_from_bytes(*read_weights(file, file.name))
             files[file.name] = heads_to_bytes(heads, half=True)
-    if not files or list(source.glob(f"*/{scripts.FILE_NAME}")):
-        files[scripts.FILE_NAME] = scripts.network_to_bytes(scripts.read_network(source), half=True)
+        else:
+            files[scripts.FILE_NAME] = scripts.network_to_bytes(
+                scripts.read_network(file), half=True
+            )
+    files = {name or own: data for own, data in files.items()}
     write_weights(output, files)
-    return [output / name for name in files]
+    return [output / file for file in files]
 
 
 def write_weights(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -28,7 +28,8 @@ def test_a_project_line_names_a_real_command_and_options(line, tmp_path, monkeyp
         command = command.commands[words.pop(0)]
     context = command.make_context(command.name, words)
     if command.name == "train":
-        settings = parse_config_overrides(context.args)
+        first = context.params["stories"]
+        settings = parse_config_overrides([first] * first.startswith("--") + context.args)
         assert read_config(ROOT / context.params["config"], settings)["paths"]["host"]
 
 

@@ -74,3 +74,24 @@ def test_the_stance_on_fleeing(spec, modality, source):
     (event,) = [event for event in events(spec) if event.predicate == "flee"]
     assert event.modality == modality
     assert (event.source and event.source.text) == source
+
+
+@pytest.mark.parametrize(
+    ("spec", "modality"),
+    [
+        ("Bo/NNP/nsubj/2 'd/MD/aux/2/would fled/VBD/ROOT/2/flee", "asserted"),
+        ("Bo/NNP/nsubj/2 ’d/VBD/aux/2/have flee/VB/ROOT/2", "hypothetical"),
+        ("Bo/NNP/nsubj/3 'd/MD/aux/3 have/VB/aux/3 fled/VBN/ROOT/3/flee", "hypothetical"),
+        ("Bo/NNP/nsubjpass/3 'd/MD/aux/3 been/VBN/auxpass/3/be shot/VBN/ROOT/3/shoot", "asserted"),
+    ],
+)
+def test_the_next_verb_tells_had_from_would(spec, modality):
+    assert [event.modality for event in events(spec)] == [modality]
+
+
+def test_wont_after_be_denies_nothing():
+    (event,) = events(
+        "He/PRP/nsubj/1 was/VBD/ROOT/1/be wo/MD/aux/5/will nt/RB/neg/5/not to/TO/aux/5 "
+        "speak/VB/ccomp/1"
+    )
+    assert (event.as_tuple(), event.negated) == (("speak", "he", None), False)

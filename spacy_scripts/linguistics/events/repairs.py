@@ -6,6 +6,7 @@ from ..parse import Parse
 from .attribution import REPORTING
 from .blocks import separate_blocks
 from .clauses import FEELINGS, PRESENTING
+from .contractions import mend_contractions
 from .draft import Draft
 from .inflection import base_form, is_past
 from .times import is_time
@@ -24,6 +25,7 @@ def repair(parse: Parse) -> Parse:
     """A corrected copy of the parse, in which no arc crosses a blank line or a bullet."""
     draft = Draft(parse)
     separate_blocks(draft)
+    mend_contractions(draft)
     deps, pos, lower = draft.deps, draft.pos, draft.lower
     for i in [i for i, word in enumerate(lower[1:-1], 1) if word == "-"]:
         if lower[i - 1] in _PREFIXES:

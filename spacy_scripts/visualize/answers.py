@@ -1,20 +1,19 @@
 """The answers of `search`, `why` and `count`, as text to read."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+from .table import aligned, plain
+
 _ORIGIN = ("title", "outlet", "source", "date", "url")
 _MEASURES = 6  # the last columns of a count, of which the examples are the very last
 _HINTED = 'told with "after", "following", "over" or "amid"'
 
 Row = dict[str, Any]
 
-_WIDEST = 40
 _STATUS = len("stated, suspected")
 
 
@@ -38,7 +37,7 @@ def list_matches(found: pa.Table, relation: str | None) -> Iterator[str]:
             notes = [f'"{row["cue"]}"' if row["cue"] else row["kind"], *notes]
         lines[0] += f"  [{', '.join(notes)}]" if notes else ""
         lines += [row["sentence"], _origin(row, _ORIGIN)]
-        yield f"{row['match']:.2f}  " + "\n      ".join(_plain(line) for line in lines if line)
+        yield f"{row['match']:.2f}  " + "\n      ".join(plain(line) for line in lines if line)
 
 
 def summarize_matches(found: pa.Table, relation: str | None) -> str:
@@ -66,7 +65,7 @@ def cause_lines(groups: Sequence[Sequence[Row]], examples: int) -> Iterator[str]
         yield f"incidents  {'status':<{_STATUS}}  cause"
     for rows in groups:
         status = ", ".join(dict.fromkeys(row["status"] for row in rows))
-        yield _plain(f"{rows[0]['incidents']:>9,}  {status:<{_STATUS}}  {rows[0]['group']}")
+        yield plain(f"{rows[0]['incidents']:>9,}  {status:<{_STATUS}}  {rows[0]['group']}")
         for row in rows[:examples]:
             source = f", according to {row['source']}" if row["source"] else ""
             incident = filter(None, (row["incident"], row["joined_place"], row["joined_date"]))
@@ -75,7 +74,7 @@ def cause_lines(groups: Sequence[Sequence[Row]], examples: int) -> Iterator[str]
                 row["passage"] and f'  "{row["passage"]}"',
                 f"  {_origin(row, _ORIGIN[:2])}",
             )
-            yield from (" " * 13 + _plain(line) for line in lines if line)
+            yield from (" " * 13 + plain(line) for line in lines if line)
         if examples:
             yield ""
 
@@ -97,18 +96,12 @@ def count_lines(counts: pa.Table) -> Iterator[str]:
     """An aligned table, with each row's examples under it."""
     groups, numbers = counts.column_names[:-_MEASURES], counts.column_names[-_MEASURES:-1]
     rows = counts.to_pylist()
-    cells = [[*map(_plain, groups), numbers[0], "of", "%", "documents", "of"]]
-    cells += [
-        [*(_group(row[g]) for g in groups), *(_number(row[n]) for n in numbers)] for row in rows
-    ]
-    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)]
-    examples: list[dict[str, Any]]
-    for line, examples in zip(cells, [[], *counts["examples"].to_pylist()], strict=True):
-        yield "  ".join(
-            cell.ljust(width) if i < len(groups) else cell.rjust(width)
-            for i, (cell, width) in enumerate(zip(line, widths, strict=True))
-        )
-        yield from (_plain(f"    {_quote(example)}") for example in examples)
+    cells = ([*(_group(row[g]) for g in groups), *(row[n] for n in numbers)] for row in rows)
+    lines = aligned([*groups, numbers[0], "of", "%", "documents", "of"], cells, len(groups))
+    examples: list[Row]
+    for line, examples in zip(lines, [[], *counts["examples"].to_pylist()], strict=True):
+        yield line
+        yield from (plain(f"    {_quote(example)}") for example in examples)
 
 
 def with_flat_examples(counts: pa.Table, examples: int) -> pa.Table:
@@ -139,13 +132,4 @@ def _quote(example: dict[str, Any]) -> str:
 
 
 def _group(value: Any) -> str:
-    return "(none)" if value in (None, "") else _plain(str(value))
-
-
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
-
-
-def _plain(text: str) -> str:
-    """Text that a terminal shows and does not obey."""
-    return _CONTROL.sub(" ", text)
+    return "(none)" if value in (None, "") else plain(str(value))

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...linguistics.incidents.words import kind_of
 from .lexicon import Floats, Ints, Lexicon
-from .query import Reading, readings
+from .query import Reading, Word, readings
 
 _MODIFIER = 0.85
 _ELSEWHERE = 0.8  # the word is not among the participants, but the document is about it
@@ -18,6 +19,19 @@ _OPPOSITE = 0.45
 _EVIDENCE = 3
 _PRIOR = 0.3
 _PREFIX = "incidents."
+_SYNONYM = 0.9
+_LEAST = 0.6  # below this likeness, words are of one field but do not mean the same
+# Vectors put "bus" nearer to "train" than to "coach", and mishaps are named by their vehicles.
+_VEHICLES = [
+    line.split()
+    for line in """plane airplane aeroplane aircraft airliner jet jetliner turboprop flight boeing
+    helicopter chopper aircraft
+    bus coach minibus
+    train locomotive railway rail
+    car automobile taxi van
+    truck lorry
+    ship boat ferry vessel tanker""".splitlines()
+]
 
 
 @dataclass
@@ -56,7 +70,7 @@ class IncidentIndex:
     def _score(self, reading: Reading) -> Floats:
         context = np.where(self.happened != reading.negated, 1, _OPPOSITE).astype(np.float32)
         for word, _ in reading.others:
-            likeness = self.lexicon.like_word(*word)
+            likeness = self._like(word)
             matches = likeness[self.words] * np.where(self.is_head, 1, _MODIFIER)
             own = _best(self.owners, matches, len(context))
             own = np.maximum(own, _best(self.incidents, likeness[self.lemmas], len(context)))
@@ -71,16 +85,31 @@ class IncidentIndex:
     def _kind(self, reading: Reading) -> Floats:
         """(M,): how well each mention names what happens, as a verb or as a noun."""
         lexicon = self.lexicon
-        by_word = lexicon.like_word(*reading.pivot)[self.lemmas]
+        by_word = self._like(reading.pivot)[self.lemmas]
         if reading.verb is None:
             return by_word
         by_verb = np.append(lexicon.like_verb(reading.verb, reading.particle), np.float32(0))
-        best = by_verb[self.actions]
+        best = np.where(by_verb >= _LEAST, by_verb, 0)[self.actions]
         if reading.particle < 0:
+            kind = kind_of(lexicon.words[reading.verb])
+            alike = [i for i in np.unique(self.lemmas) if kind_of(lexicon.words[i]) == kind]
+            best[np.isin(self.lemmas, alike)] = _SYNONYM
             best[lexicon.roots[self.lemmas] == reading.verb] = 1
             # The nouns near a verb are its cast ("minister" for "resign"), so they count for less.
             best = np.maximum(best, np.where(self.actions < 0, _NEAR_NOUN * by_word, 0))
         return np.asarray(best, dtype=np.float32)
+
+    def _like(self, word: Word) -> Floats:
+        """(W,): 1 for the word's own forms, less for a synonym, and 0 for any other."""
+        lexicon = self.lexicon
+        likeness = lexicon.like_word(*word)
+        likeness[likeness < _LEAST] = 0
+        lemma = None if word.id is None else lexicon.words[lexicon.lemmas[word.id]]
+        if same := {other for line in _VEHICLES if lemma in line for other in line}:
+            for other in (other for line in _VEHICLES for other in line if other != lemma):
+                if (found := lexicon.find(other)) is not None:
+                    likeness[lexicon.lemmas == lexicon.lemmas[found]] = _SYNONYM * (other in same)
+        return likeness
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Everything but the lexicon, which is stored with the events, as named arrays."""

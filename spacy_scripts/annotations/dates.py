@@ -59,7 +59,7 @@ def normalise(words: str, today: date | None, is_future: bool) -> str | None:
     """
     from dateparser.date import DateDataParser
 
-    words = " ".join(words.lower().split())
+    words = " ".join(words.lower().replace(".", " ").split())
     if today is None and not _YEAR.search(words):
         return None
     base = datetime.combine(today or date(2000, 1, 1), datetime.min.time()) + timedelta(hours=12)

@@ -67,7 +67,7 @@ class Event:
 
     @property
     def modality(self) -> Modality:
-        """Whether the event is asserted, hypothetical, questioned or reported."""
+        """Whether the event is asserted, generic, hypothetical, questioned or reported."""
         return Modality(self._record.modality)
 
     @property

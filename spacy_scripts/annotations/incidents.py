@@ -37,11 +37,14 @@ class ParticipantRecord(NamedTuple):
 
 
 class TimeRecord(NamedTuple):
-    """The tokens of a time, and whether it lies after the text was written."""
+    """The tokens of a time, and whether it lies after the text was written.
+
+    That is `None` for a time that no calendar has, such as "at dawn".
+    """
 
     start: int
     end: int
-    is_future: bool
+    is_future: bool | None
 
 
 class IncidentRecord(NamedTuple):
@@ -180,7 +183,8 @@ class Incident:
             return None
         start, end, is_future = self._record.time
         span = self._stored.span(start, end)
-        return Time(span, normalise(span.text, written_on(span.doc), is_future))
+        value = None if is_future is None else normalise(span.text, written_on(span.doc), is_future)
+        return Time(span, value)
 
     @property
     def place(self) -> Span | None:

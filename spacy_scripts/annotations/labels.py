@@ -13,6 +13,7 @@ class Modality(StrEnum):
     HYPOTHETICAL = "hypothetical"
     QUESTIONED = "questioned"
     REPORTED = "reported"
+    GENERIC = "generic"
 
 
 class Relation(StrEnum):

@@ -18,6 +18,7 @@ from . import (
     evaluate_coreference,
     evaluate_discourse,
     evaluate_events,
+    evaluate_incidents,
     evaluate_scripts,
     export,
     implicit,
@@ -95,6 +96,7 @@ add(MEASURE, stages.arrange_gold)
 evaluate = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
 evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
 evaluate.command()(evaluate_events.events)
+evaluate.command()(evaluate_incidents.incidents)
 evaluate.command()(evaluate_coreference.coreference)
 evaluate.command()(evaluate_discourse.discourse)
 evaluate.command(context_settings=renamed("threshold", "min-score"))(implicit.implicit)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import DEFAULT_HOST, Host, Report, Split, report
+from .common import DEFAULT_HOST, Host, Preset, Presets, Report, Split, report
 
 
 def events(
@@ -18,10 +18,12 @@ def events(
     ] = None,
     split: Split = "test",
     model: Host = DEFAULT_HOST,
+    preset: Preset = Presets.default,
     output: Report = None,
 ) -> None:
     """Score subjects and objects on a treebank, and triggers and modality on LitBank."""
     from ..corpus.gold.files import find_gold, find_litbank
+    from ..data import PRESETS
     from ..evaluation.events import Tables, evaluate_arguments, evaluate_triggers
     from ..pipeline.host import load_host
 
@@ -31,7 +33,7 @@ def events(
     stories = find_litbank(litbank, "*.tsv", split) if litbank else []
     nlp = load_host(model, exclude=["ner"])
     if not nlp.has_pipe("event_extractor"):
-        nlp.add_pipe("event_extractor")
+        nlp.add_pipe("event_extractor", config={"weights": PRESETS[preset.value]})
     tables: Tables = {}
     if treebanks:
         tables |= evaluate_arguments(nlp, treebanks)

@@ -39,11 +39,11 @@ def evaluate_arguments(nlp: Language, files: Iterable[Path]) -> Tables:
             {
                 "system": name,
                 "gold": int(gold.sum()),
-                "found": _share(found, gold),
+                "found": share(found, gold),
                 "given": int(claims.sum()),
-                "precision": _share(right, claims),
+                "precision": share(right, claims),
                 "given in the clause": int(stated_claims.sum()),
-                "their precision": _share(stated_right, stated_claims),
+                "their precision": share(stated_right, stated_claims),
             }
         )
     return {f"Subjects and objects of verbs ({len(treebanks)} documents)": rows}
@@ -58,7 +58,7 @@ def evaluate_triggers(nlp: Language, files: Iterable[Path]) -> Tables:
     found, triggers = np.transpose([count_triggers(verbs) for verbs in documents])
     return {
         f"Verbal triggers ({len(documents)} documents)": [
-            {"gold": int(triggers.sum()), "found": _share(found, triggers)}
+            {"gold": int(triggers.sum()), "found": share(found, triggers)}
         ],
         "Verbs whose event really happens": [
             _realis_row(rule, [count_realis(verbs, rule) for verbs in documents])
@@ -83,17 +83,17 @@ def _realis_row(rule: str, counts: Sequence[tuple[int, int, int]]) -> dict[str, 
     return {
         "rule": rule,
         "verbs": int(guessed.sum()),
-        "precision": _share(right, guessed),
-        "recall": _share(right, gold),
-        "F1": _share(2 * right, guessed + gold),
+        "precision": share(right, guessed),
+        "recall": share(right, gold),
+        "F1": share(2 * right, guessed + gold),
     }
 
 
 def _label_row(label: str, counts: Sequence[tuple[int, int]]) -> dict[str, Any]:
     real, events = np.transpose(counts)
-    return {"label": label, "events": int(events.sum()), "real in LitBank": _share(real, events)}
+    return {"label": label, "events": int(events.sum()), "real in LitBank": share(real, events)}
 
 
-def _share(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
+def share(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
     """The ratio of two sums over documents."""
     return bootstrap(np.column_stack([parts, wholes]), lambda total: total[0] / max(total[1], 1))

@@ -1,7 +1,11 @@
 """The `event_extractor` component."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from ..annotations.entities import entity_records
 from ..annotations.records import EventRecord
@@ -10,12 +14,15 @@ from ..data import BUNDLED
 from ..errors import PipelineError
 from ..linguistics.parse import Parse
 from .entity_chains import EntityChains
-from .layers import LayerPipe, prepare_pipeline
+from .heads import Bundled, HeadPipe
+from .layers import prepare_pipeline
 
 DEFAULT_MAX_LENGTH = 15
+TRIGGERS = Bundled(None)
+_BATCH = 8192
 
 
-class EventExtractor(LayerPipe):
+class EventExtractor(HeadPipe):
     """Sets `doc._.events` and `doc._.event_chains`.
 
     headwords: whether an argument is only its head word, and not its whole phrase.
@@ -24,6 +31,7 @@ class EventExtractor(LayerPipe):
 
     layer = Layer.EVENTS
     needs = (EntityChains,)
+    bundled: ClassVar = {"triggers": TRIGGERS}
 
     def __init__(
         self,
@@ -32,8 +40,9 @@ class EventExtractor(LayerPipe):
         headwords: bool = False,
         max_length: int = DEFAULT_MAX_LENGTH,
         weights: str = BUNDLED,
+        heads: Mapping[str, Model] | None = None,
     ) -> None:
-        super().__init__(name, weights=weights)
+        super().__init__(name, weights=weights, heads=heads)
         if max_length < 1:
             raise PipelineError(
                 f"`{self.name}` needs a max_length of 1 token or more, but got {max_length}."
@@ -44,21 +53,53 @@ class EventExtractor(LayerPipe):
     def predict(self, doc: Doc, parse: Parse) -> list[EventRecord]:
         """The Doc's events, linked to its entity chains."""
         from ..linguistics.events import extract_events
+        from ..linguistics.incidents.triggers import revise_modality
 
-        return extract_events(
+        events = extract_events(
             parse, entity_records(doc), headwords=self.headwords, max_length=self.max_length
         )
+        if (head := self.head("triggers")) is None:
+            return events
+        happened = {
+            word: odds for word, (_, odds) in tag_words(head, doc, parse, events, False).items()
+        }
+        return [revise_modality(parse, event, happened[event.trigger]) for event in events]
+
+
+def tag_words(
+    head: Any, doc: Doc, parse: Parse, events: Sequence[EventRecord], nouns: bool
+) -> dict[int, list[float]]:
+    """Each candidate word's log odds of being a trigger, and of having happened."""
+    from ..linguistics.incidents.features import find_candidates
+    from ..models.incidents.triggers import Words
+    from .encoding import token_vectors
+
+    words, heads, features = find_candidates(parse, events, nouns)
+    logits = []
+    for start in range(0, len(words), _BATCH):
+        part, vectors = slice(start, start + _BATCH), token_vectors(doc)
+        logits += head.margins(
+            Words(vectors[words[part]], vectors[heads[part]], features[part])
+        ).tolist()
+    return dict(zip(words, logits, strict=True))
 
 
 @Language.factory(
     "event_extractor",
-    default_config={"headwords": False, "max_length": DEFAULT_MAX_LENGTH, "weights": BUNDLED},
+    default_config={
+        "headwords": False,
+        "max_length": DEFAULT_MAX_LENGTH,
+        "weights": BUNDLED,
+        "heads": {},
+    },
     requires=["token.dep", "token.tag", "token.pos", "token.lemma"],
     assigns=["doc._.events", "doc._.event_chains"],
 )
 def make_event_extractor(
-    nlp: Language, name: str, headwords: bool, max_length: int, weights: str
+    nlp: Language, name: str, headwords: bool, max_length: int, weights: str, heads: dict[str, Any]
 ) -> EventExtractor:
     """The `event_extractor` factory."""
     prepare_pipeline(nlp, name)
-    return EventExtractor(name, headwords=headwords, max_length=max_length, weights=weights)
+    return EventExtractor(
+        name, headwords=headwords, max_length=max_length, weights=weights, heads=heads
+    )

@@ -42,9 +42,8 @@ def _incident(
     dates = [TimeRecord(*m.time[:2], m.is_future and not happened) for m in group if m.time]
     if len(dates) > 1:
         dates.sort(key=lambda date: -len(date_parts(parse, date.start, date.end)))
-    # "At dawn" and "the next day" tell a time too, though no calendar has it.
     times = dates or [
-        TimeRecord(phrase[0], phrase[1], False)
+        TimeRecord(phrase[0], phrase[1], None)
         for mention in group
         for role, phrase, *_ in mention.arguments
         if role == "time" and parse.lemmas[phrase[2]] not in _DURATIONS

@@ -1,7 +1,7 @@
 """Which mentions tell of one happening."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...annotations.records import Phrase
 from ..parse import Parse
@@ -16,7 +16,9 @@ MAX_SENTENCES = 60
 """How far back a mention may look for its antecedent."""
 
 _SAME_KIND = 4
-_MISHAPS = frozenset(
+_PERSONS = frozenset("i me my you he him his she her".split())
+_STORY_SHARE = 0.045
+MISHAPS = frozenset(
     map(kind_of, "crash explode fire collapse derail sink capsize overturn shoot attack".split())
 )
 
@@ -31,13 +33,23 @@ def link_by_rules(parse: Parse, mentions: Sequence[Mention]) -> list[Link]:
         if mention.lemma in GENERAL_NOUNS and mention.is_definite:
             candidates = mishaps[-1:] + candidates
         for j in reversed(candidates):
-            if _is_retold(parse, mentions[j], mention):
+            if is_retold(parse, mentions[j], mention):
                 links.append((j, i))
                 break
         of_kind[mention.kind].append(i)
-        if mention.kind in _MISHAPS and mention.happened:
+        if mention.kind in MISHAPS and mention.happened:
             mishaps.append(i)
     return links
+
+
+def choose_links(logits: Mapping[Link, float]) -> list[Link]:
+    """Each mention's best antecedent, if that is likelier than none, the surest link first."""
+    best: dict[int, Link] = {}
+    for link in sorted(
+        (link for link in logits if logits[link] > 0), key=lambda link: -logits[link]
+    ):
+        best.setdefault(link[1], link)
+    return list(best.values())
 
 
 def clusters(parse: Parse, mentions: Sequence[Mention], links: Iterable[Link]) -> list[list[int]]:
@@ -94,8 +106,9 @@ def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int
     return found
 
 
-def _is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
-    if first.happened != second.happened or (second.is_new and first.is_noun):
+def is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
+    """Whether nothing sets two mentions of one kind apart."""
+    if first.happened != second.happened or (second.is_new and first.is_new):
         return False
     if parse.sentences[second.trigger] - parse.sentences[first.trigger] > MAX_SENTENCES:
         return False
@@ -106,7 +119,10 @@ def _is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
     shared, differing = compare_participants(parse, first, second)
     if first.is_noun or second.is_noun:
         are_plural = {parse.tags[m.trigger] == "NNS" for m in (first, second) if m.is_noun}
-        return len(are_plural) == 1 and (shared > 0 or not differing)
-    # A story moves on: "she wept" twice is two happenings, but "the plane crashed" is one.
-    is_named = any(parse.pos[head] != "PRON" for _, head in second.heads)
-    return shared > differing and is_named
+        return len(are_plural) == 1 and (shared > 0 or not differing or second.is_definite)
+    return (shared > 0 or differing < 2) and not parse.cached(is_story)
+
+
+def is_story(parse: Parse) -> bool:
+    """Whether the text has the pronouns of narration, where "wept" twice is two happenings."""
+    return sum(word in _PERSONS for word in parse.lower) > max(_STORY_SHARE * len(parse), 1)

@@ -57,6 +57,13 @@ def number_of(parse: Parse, head: int) -> int | None:
     if last != head and parse.tags[head] in ("NN", "NNP") and parse.pos[last - 1] == "PROPN":
         return None  # "a Boeing 737 jet"
     first = last
+    while (
+        last + 1 < head
+        and last - first < 6
+        and parse.pos[last + 1] in ("NUM", "CCONJ")
+        and _continues(parse, last)
+    ):
+        last += 1
     while first and last - first < 6 and _continues(parse, first - 1):
         first -= 1
     total = part = 0.0

@@ -26,6 +26,7 @@ _LETTERS = {
         "A": "ago",
         "o": "of",
         ",": ",",
+        ".": ".",
     }.items()
     for word in words.split()
 }
@@ -34,7 +35,7 @@ _SHAPES = {
     "D": re.compile(r"([012]?\d|3[01])(st|nd|rd|th)?"),
     "N": re.compile(r"\d{2,3}"),
 }
-_DATE = re.compile(r"(W,?)?(Do?M|MD(?!U))(,?Y)?|M[o,]?Y|[ND]UA|L?WP?|RP?|L[PUM]|M|Y")
+_DATE = re.compile(r"(W,?)?(Do?M|M\.?D(?!U))(,?Y)?|M[o,.]?Y|[ND]UA|L?WP?|RP?|L[PUM]|M|Y")
 _NOT_DURING = frozenset("since until till before after by than from between to for".split())
 _TIME_PREPOSITIONS = frozenset({"in", "on", "of", "during", "early", "late", "the", "a"})
 _PLACE_PREPOSITIONS = frozenset("in at near off outside inside across throughout".split())
@@ -49,7 +50,12 @@ _PLACE_NOUNS = frozenset(
 )
 _DIRECTIONS = re.compile(r"(north|south)?(east|west)?")
 _AIMED = frozenset("look stare glance smile laugh gaze nod shout believe aim point fire".split())
+_POSTED = frozenset({"posted", "published", "updated"})
 _TOGETHER = frozenset({"when", "while", "as", "after"})
+_DURING = {
+    "pobj": ("in", "during", "after", "by"),
+    "pcomp": ("in", "after", "before", "by", "while"),
+}
 _MAX_CLIMB = 6
 _MAX_PLACE = 10
 
@@ -62,10 +68,14 @@ def find_times(parse: Parse, triggers: Collection[int]) -> dict[int, Phrase]:
     for found in _DATE.finditer(letters):
         start, end = words[found.start()], words[found.end() - 1] + 1
         head = next((i for i in range(start, end) if not start <= parse.heads[i] < end), start)
+        if found[0][0] == "L" and parse.lower[start - 1] == "the":  # "the next week" is no date
+            continue
         if found[0] in ("M", "Y") and not _is_bare_date(parse, start):
             continue
         owner = _owner(parse, head, triggers, _NOT_DURING)
-        if owner is not None and (owner not in times or "Y" in found[0] or "D" in found[0]):
+        if owner is None or ("D" in found[0] and _is_dateline(parse, start, end, owner)):
+            continue
+        if owner not in times or "Y" in found[0] or "D" in found[0]:
             times[owner] = Phrase(start, end, head)
     return times
 
@@ -100,7 +110,7 @@ def scenes(parse: Parse, triggers: Collection[int]) -> Iterator[tuple[int, int]]
     heads, deps, lower = parse.heads, parse.deps, parse.lower
     for word in triggers:
         head, dep = heads[word], deps[word]
-        if dep in ("pobj", "pcomp") and lower[head] in ("in", "during", "after", "by"):
+        if lower[head] in _DURING.get(dep, ()):
             head = heads[head]
         elif dep == "advcl":
             mark = parse.child(word, "mark", "advmod")
@@ -121,7 +131,7 @@ def _came_first(parse: Parse, noun: int) -> bool:
 def _letter(word: str) -> str:
     if word[0].isdigit():
         return next((letter for letter, shape in _SHAPES.items() if shape.fullmatch(word)), " ")
-    letter = _LETTERS.get(word.lower().removesuffix("."), " ")
+    letter = _LETTERS.get(word.lower().removesuffix(".") or word, " ")
     return " " if word in ("may", "march", "mar", "august") else letter
 
 
@@ -131,6 +141,15 @@ def _is_bare_date(parse: Parse, word: int) -> bool:
         return False
     is_counting = parse.deps[word] == "nummod" and parse.tags[parse.heads[word]] == "NNS"
     return not is_counting and (parse.lower[word - 1] != "of" or parse.words[word].isdigit())
+
+
+def _is_dateline(parse: Parse, start: int, end: int, owner: int) -> bool:
+    """Whether a date tells when the text was written: "LIMA, May 3 -", or on a line apart."""
+    if start and parse.pos[start - 1] in ("ADP", "DET") and parse.lower[start - 2] not in _POSTED:
+        return False
+    between = parse.words[min(end, owner) : max(start, owner)]
+    is_apart = any("\n" in word for word in between)
+    return is_apart or (start < owner and parse.lower[end] in ("-", "--", "–", "—", "(", "|"))
 
 
 def _owner(

@@ -1,0 +1,81 @@
+"""Whether two mentions tell of one happening."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor, nn
+
+from ..heads import Head, wrap_head
+from .calibration import best_threshold, f1
+
+
+class Pairs(NamedTuple):
+    """P pairs among the M mentions of one text.
+
+    vectors (M, width): the encoder's. pairs (P, 2): rows of `vectors`. features (P, F).
+    labels (P,): whether each is one happening. is_gold: whether people said so.
+    """
+
+    vectors: Tensor
+    pairs: Tensor
+    features: Tensor
+    labels: Tensor | None = None
+    is_gold: bool = False
+
+
+class PairScorer(Head):
+    """An MLP over a pair's features, its cosine, and its product in a learned projection."""
+
+    threshold: Tensor
+
+    def __init__(
+        self, *, width: int, features: int, rank: int, hidden: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.projection = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, rank, bias=False))
+        self.layers = nn.Sequential(
+            nn.Linear(features + 2, hidden), nn.ReLU(), nn.Linear(hidden, 1)
+        )
+        self.register_buffer("threshold", torch.zeros(()))
+
+    @classmethod
+    def survey(cls, examples: Sequence[Pairs]) -> dict[str, Any]:
+        return {"width": examples[0].vectors.shape[1], "features": examples[0].features.shape[1]}
+
+    def forward(self, text: Pairs) -> Tensor:
+        """(P,): the log odds that each pair is one happening."""
+        vectors, (first, second) = text.vectors.float(), text.pairs.T
+        cosines = [
+            4 * (units[first] * units[second]).sum(1, keepdim=True) - 2
+            for units in map(nn.functional.normalize, (vectors, self.projection(vectors)))
+        ]
+        return self.layers(torch.cat([text.features, *cosines], 1))[:, 0]
+
+    def margins(self, text: Pairs) -> Tensor:
+        """(P,): how far each logit is above the calibrated threshold."""
+        return self(text) - self.threshold
+
+    def loss(self, examples: Sequence[Pairs]) -> Tensor:
+        logits, labels = self._run(examples)
+        return nn.functional.binary_cross_entropy_with_logits(logits, labels.float())
+
+    def score(self, examples: Sequence[Pairs]) -> float:
+        """Pairwise F1 among the gold mentions."""
+        logits, labels = self._run([text for text in examples if text.is_gold])
+        return f1(logits > best_threshold(logits, labels), labels)
+
+    def calibrate(self, examples: Sequence[Pairs]) -> None:
+        self.threshold.fill_(best_threshold(*self._run([t for t in examples if t.is_gold])))
+
+    def _run(self, examples: Sequence[Pairs]) -> tuple[Tensor, Tensor]:
+        labels = [text.labels for text in examples if text.labels is not None]
+        return torch.cat([self(text) for text in examples]), torch.cat(labels)
+
+
+@registry.architectures("spacy_scripts.MentionPairScorer.v1")
+def mention_pair_scorer(rank: int, hidden: int, dropout: float) -> Model:
+    """A head that joins the mentions of an incident."""
+    return wrap_head(PairScorer, rank=rank, hidden=hidden, dropout=dropout)

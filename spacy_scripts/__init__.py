@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .analysis.tables.event_tables import EventTables
     from .annotations.causes import Cause
+    from .annotations.characters import Character, Quote
     from .annotations.discourse import DiscourseRelation
     from .annotations.entities import EntityChain
     from .annotations.event_relations import EventRelation
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Argument",
     "Cause",
+    "Character",
     "DiscourseRelation",
     "EntityChain",
     "Event",
@@ -32,6 +34,7 @@ __all__ = [
     "EventTables",
     "Incident",
     "Modality",
+    "Quote",
     "Relation",
     "ScriptModel",
     "ScriptsError",
@@ -48,6 +51,7 @@ __all__ = [
 _MODULES = {
     "analysis.tables.event_tables": ("EventTables",),
     "annotations.causes": ("Cause",),
+    "annotations.characters": ("Character", "Quote"),
     "annotations.discourse": ("DiscourseRelation",),
     "annotations.entities": ("EntityChain",),
     "annotations.event_relations": ("EventRelation",),

@@ -1,5 +1,6 @@
 """Views of the entity layer."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, overload
 
@@ -10,8 +11,8 @@ from .store import Layer, Stored
 
 
 def span_text(span: Span) -> str:
-    """A span's text with single spaces."""
-    return " ".join(span.text.split())
+    """A span's text with single spaces and composed accents, and no soft hyphens."""
+    return unicodedata.normalize("NFC", " ".join(span.text.replace("\xad", "").split()))
 
 
 class EntityChain(Sequence[Span]):
@@ -20,22 +21,24 @@ class EntityChain(Sequence[Span]):
     `id` is the chain's index in `doc._.entity_chains`.
     """
 
-    __slots__ = ("_main", "_mentions", "_stored", "id")
+    __slots__ = ("_main", "_mentions", "_name", "_stored", "id")
 
     def __init__(self, stored: Stored, id: int, row: Sequence[Any]) -> None:
         self.id = id
         self._stored = stored
         self._mentions, self._main = row
+        cast = stored.doc.user_data.get(Layer.CHARACTERS.key)
+        self._name: str | None = cast and cast["data"][0][id]
 
     @property
     def main(self) -> Span:
-        """The most specific mention: a name if there is one, else a description."""
+        """A mention of its usual name if it has one, else its usual description."""
         return self[int(self._main)]
 
     @property
     def name(self) -> str:
-        """The text of the most specific mention."""
-        return span_text(self.main)
+        """The name that the text uses most, or else the text of the main mention."""
+        return self._name or span_text(self.main)
 
     @overload
     def __getitem__(self, index: int) -> Span: ...

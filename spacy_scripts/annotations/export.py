@@ -6,6 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from .causes import Cause, get_causes, get_denied_causes
+from .characters import Character, Quote, get_characters, get_quotes, has_characters
 from .dates import written_on
 from .discourse import DiscourseRelation, get_discourse_relations
 from .entities import get_entity_chains
@@ -21,7 +22,8 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
     """Every annotation, with character offsets into `doc.text`.
 
     The Doc needs events. `discourse_relations`, `causes` and `denied_causes` are `None`
-    if no component has looked for them. `incidents` and `date` are absent if the Doc lacks them.
+    if no component has looked for them. `characters`, `quotes`, `incidents` and `date` are absent
+    if the Doc lacks them.
     """
     events = get_events(doc)
     has_discourse = Layer.EXPLICIT.key in doc.user_data
@@ -57,6 +59,9 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
         "causes": list(map(_cause, get_causes(doc))) if has_discourse else None,
         "denied_causes": list(map(_cause, get_denied_causes(doc))) if has_discourse else None,
     }
+    if has_characters(doc):
+        fields["characters"] = list(map(_character, get_characters(doc)))
+        fields["quotes"] = list(map(_quote, get_quotes(doc)))
     if (day := written_on(doc)) is not None:
         fields["date"] = day.isoformat()
     if Layer.INCIDENTS.key in doc.user_data:
@@ -65,6 +70,25 @@ def to_dict(doc: Doc, vectors: bool = False) -> dict[str, Any]:
         for name, read in ("causes", get_causes), ("denied_causes", get_denied_causes):
             fields[name] = [_linked_cause(cause, layer) for cause in read(doc)]
     return fields
+
+
+def _character(character: Character) -> dict[str, Any]:
+    return {
+        "name": character.name,
+        "aliases": character.aliases,
+        "pronouns": list(character.pronouns),
+        "entity": character.entity.id,
+    }
+
+
+def _quote(quote: Quote) -> dict[str, Any]:
+    return {
+        "spans": list(map(_span, quote.spans)),
+        "speaker": None if quote.speaker is None else quote.speaker.id,
+        "addressee": None if quote.addressee is None else quote.addressee.id,
+        "cue": _span(quote.cue),
+        "score": quote.score,
+    }
 
 
 def _event(event: Event, with_vector: bool) -> dict[str, Any]:

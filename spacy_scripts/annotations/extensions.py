@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import PipelineError
 from .causes import get_causes, get_denied_causes
+from .characters import get_characters, get_quotes
 from .dates import get_date, set_date
 from .discourse import get_discourse_relations
 from .entities import get_entity_chains
@@ -16,6 +17,8 @@ from .incidents import get_incidents
 
 _EXTENSIONS: tuple[tuple[type[Doc] | type[Span], str, Callable[[Any], Any]], ...] = (
     (Doc, "entity_chains", get_entity_chains),
+    (Doc, "characters", get_characters),
+    (Doc, "quotes", get_quotes),
     (Doc, "events", get_events),
     (Span, "events", get_span_events),
     (Doc, "event_chains", get_event_chains),

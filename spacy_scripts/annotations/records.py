@@ -25,6 +25,33 @@ class EntityRecord(NamedTuple):
     main: int
 
 
+class CharacterRecord(NamedTuple):
+    """An entity that is a character, with its other names."""
+
+    entity: int
+    aliases: Sequence[str]
+    pronouns: Sequence[str]
+
+
+class QuoteRecord(NamedTuple):
+    """A turn of speech. `speaker` and `addressee` are entities; `source` mentions the speaker."""
+
+    pieces: Ranges
+    speaker: int | None
+    addressee: int | None
+    cue: int | None
+    score: float
+    source: Phrase | None
+
+
+class CastRecord(NamedTuple):
+    """Who is who. `names` has each entity's name, or `None` if it goes by its main mention."""
+
+    names: Sequence[str | None]
+    characters: Sequence[CharacterRecord]
+    quotes: Sequence[QuoteRecord]
+
+
 class ArgumentRecord(NamedTuple):
     """A participant of an event.
 
@@ -66,14 +93,6 @@ class DiscourseRecord(NamedTuple):
     connective: Sequence[int]
     sense: str
     score: float
-
-
-class CauseRecord(NamedTuple):
-    """A stated cause, its effect and the words that state it, each as `(start, end)`."""
-
-    cause: tuple[int, int]
-    effect: tuple[int, int]
-    cue: tuple[int, int]
 
 
 def normalise_event(value: object) -> EventTuple | None:

@@ -23,6 +23,7 @@ class Layer(Enum):
     VECTORS = "event_embedder"
     IMPLICIT = "implicit_relation_classifier"
     INCIDENTS = "incident_linker"
+    CHARACTERS = "characters"  # the second layer of `entity_chains`
 
     @property
     def key(self) -> str:
@@ -31,7 +32,13 @@ class Layer(Enum):
 
 
 _DEPENDENTS = {
-    Layer.ENTITIES: (Layer.EVENTS, Layer.VECTORS, Layer.IMPLICIT, Layer.INCIDENTS),
+    Layer.ENTITIES: (
+        Layer.CHARACTERS,
+        Layer.EVENTS,
+        Layer.VECTORS,
+        Layer.IMPLICIT,
+        Layer.INCIDENTS,
+    ),
     Layer.EVENTS: (Layer.VECTORS, Layer.IMPLICIT, Layer.INCIDENTS),
     Layer.EXPLICIT: (Layer.IMPLICIT,),
 }

@@ -40,7 +40,7 @@ def load_systems(
     model: str, weights: str, *, coreferee: bool
 ) -> tuple[Language, dict[str, System]]:
     """A pipeline, and the systems to score on the Docs that it makes."""
-    builtin = EntityChains(source="builtin", weights=weights).predict
+    builtin = as_system(EntityChains(source="builtin", weights=weights))
     systems: dict[str, System] = {
         "spacy-scripts": builtin,
         "word match and recency": lambda _, parse: match_and_recency(parse),
@@ -48,8 +48,13 @@ def load_systems(
     nlp = load_host(model, exclude=[] if coreferee else ["ner"])
     if coreferee:
         _add_coreferee(nlp)
-        systems["coreferee"] = EntityChains(source="coreferee").predict
+        systems["coreferee"] = as_system(EntityChains(source="coreferee"))
     return nlp, systems
+
+
+def as_system(pipe: EntityChains) -> System:
+    """The component's entities, without its characters and quotes."""
+    return lambda doc, parse: pipe.predict(doc, parse)[0]
 
 
 def _add_coreferee(nlp: Language) -> None:

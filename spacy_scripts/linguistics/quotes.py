@@ -17,7 +17,7 @@ SPEECH_VERBS = frozenset(
 
 _DOUBLE = frozenset('"“”«»„')
 _SINGLE = frozenset("'‘’`")
-_MARKS = _DOUBLE | _SINGLE
+MARKS = _DOUBLE | _SINGLE
 _STOPS = frozenset(".?!")
 _PAUSES = frozenset(",;:—–-…") | _STOPS
 _ELIDED = frozenset("em tis twas twere twill twould til cause n".split())
@@ -41,7 +41,7 @@ class Quote(NamedTuple):
 
 def find_quotes(parse: Parse) -> list[Quote]:
     """Quotations by their start, so an inner one follows the outer. Use `parse.cached`."""
-    marks = [i for i, word in enumerate(parse.words) if not _MARKS.isdisjoint(word)]
+    marks = [i for i, word in enumerate(parse.words) if not MARKS.isdisjoint(word)]
     ranges = sorted([*_double_quoted(parse, marks), *_single_quoted(parse, marks)])
     owner = [-1] * len(parse)
     quotes = []
@@ -59,7 +59,7 @@ def find_turns(parse: Parse, quotes: list[Quote]) -> list[list[int]]:
     outer_end = 0
     for n, quote in enumerate(quotes):
         if quote.start >= outer_end and is_utterance(parse, quote):
-            if turns and _same_turn(parse, quotes[turns[-1][-1]], quote):
+            if turns and same_turn(parse, quotes[turns[-1][-1]], quote):
                 turns[-1].append(n)
             else:
                 turns.append([n])
@@ -230,7 +230,7 @@ def _share_speakers(parse: Parse, quotes: list[Quote]) -> list[Quote]:
     return quotes
 
 
-def _same_turn(parse: Parse, first: Quote, second: Quote) -> bool:
+def same_turn(parse: Parse, first: Quote, second: Quote) -> bool:
     """Text that has lost its paragraphs still starts a turn where two marks meet."""
     if parse.blocks[first.end - 1] != parse.blocks[second.start]:
         return False

@@ -1,17 +1,18 @@
 """The `entity_chains` component."""
 
+from functools import cache
 from typing import Any, ClassVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.records import EntityRecord
-from ..annotations.store import Layer
+from ..annotations.records import CastRecord, EntityRecord
+from ..annotations.store import Layer, write_layer
 from ..data import BUNDLED, FAST
 from ..errors import PipelineError
+from ..linguistics.characters import find_characters
 from ..linguistics.coreference.lexicon import Lexicon
 from ..linguistics.coreference.mentions import Mention, find_mentions
-from ..linguistics.coreference.naming import name_entities
 from ..linguistics.coreference.resolver import resolve
 from ..linguistics.coreference.sources import coreferee_chains, span_chains
 from ..linguistics.parse import Parse
@@ -52,9 +53,15 @@ class EntityChains(HeadPipe):
         self.source, self.span_prefix = source, span_prefix
         self._spans_are_set = spans_are_set
 
-    def predict(self, doc: Doc, parse: Parse) -> list[EntityRecord]:
-        """An entity for each chain, and for each noun phrase that is in none."""
-        return name_entities(self._find_chains(doc, parse, find_mentions(parse)))
+    def predict(self, doc: Doc, parse: Parse) -> tuple[list[EntityRecord], CastRecord]:
+        """The entities, each mention in one of them, and the characters and quotes."""
+        chains = self._find_chains(doc, parse, find_mentions(parse))
+        return find_characters(parse, chains, bundled_lexicon())
+
+    def set_annotations(self, doc: Doc, records: tuple[list[EntityRecord], CastRecord]) -> None:
+        """Store the result of `predict`."""
+        write_layer(doc, Layer.ENTITIES, records[0])
+        write_layer(doc, Layer.CHARACTERS, records[1])
 
     def _find_chains(self, doc: Doc, parse: Parse, mentions: list[Mention]) -> list[list[Mention]]:
         chains = None
@@ -79,6 +86,7 @@ class EntityChains(HeadPipe):
         )
 
 
+@cache
 def bundled_lexicon() -> Lexicon:
     """What the light resolver knows of nouns and names."""
     lexicon: Lexicon = EntityChains(weights=FAST).head("resolver").lexicon
@@ -87,7 +95,7 @@ def bundled_lexicon() -> Lexicon:
 
 @Language.factory(
     "entity_chains",
-    assigns=["doc._.entity_chains"],
+    assigns=["doc._.entity_chains", "doc._.characters", "doc._.quotes"],
     requires=["token.dep", "token.head", "token.tag", "token.pos", "token.lemma"],
     default_config={"source": "auto", "span_prefix": SPAN_PREFIX, "weights": BUNDLED, "heads": {}},
 )

@@ -8,7 +8,7 @@ from spacy_scripts.cli.evaluate_coreference import coreference
 from spacy_scripts.cli.train_coreference import train_coreference
 from spacy_scripts.corpus.gold.coreference import Labelled, litbank_files, read_labelled
 from spacy_scripts.errors import InputError, PipelineError
-from spacy_scripts.evaluation.coreference import evaluate_coreference
+from spacy_scripts.evaluation.coreference import as_system, evaluate_coreference
 from spacy_scripts.evaluation.coreference_baseline import match_and_recency
 from spacy_scripts.linguistics.parse import Parse
 from spacy_scripts.models.heads import heads_to_bytes
@@ -17,7 +17,7 @@ from spacy_scripts.training.coreference.lexicon import build_lexicon, load_vecto
 
 from .chains import linked
 
-SYSTEMS = {"ours": EntityChains().predict}
+SYSTEMS = {"ours": as_system(EntityChains())}
 
 
 def test_train_then_evaluate(run, story, tmp_path, host):

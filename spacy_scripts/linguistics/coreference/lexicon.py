@@ -26,6 +26,11 @@ class Lexicon:
         self._entries = {word: entry for entry, word in enumerate(words)}
         self._person, self._feminine = traits.T.tolist()
 
+    def rate(self, word: str) -> tuple[float, float]:
+        """A noun's or a name's two traits, which are 0 for an unknown word."""
+        entry = self._entries.get(word, 0)
+        return self._person[entry], self._feminine[entry]
+
     def describe(self, mentions: Iterable[Mention]) -> None:
         """Set each mention's `entry`, `person` and `feminine`.
 

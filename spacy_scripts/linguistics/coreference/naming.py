@@ -14,18 +14,20 @@ _STRAY = 0.02
 
 def name_entities(chains: Iterable[Sequence[Mention]]) -> list[EntityRecord]:
     """An entity for each chain, in the order of their first mentions."""
-    entities = []
-    for chain in chains:
-        main = 0
-        if len(chain) > 1:
-            chain = sorted(chain, key=lambda mention: (mention.start, mention.end))
-            # In a novel, one wrong link to "Mrs. Ned Grey" must not rename Ned.
-            titles = Counter(mention.title for mention in chain if mention.name)
-            stray = {title for title, n in titles.items() if title and n < _STRAY * titles.total()}
-            ranks = [(mention.title not in stray, *_specificity(mention)) for mention in chain]
-            main = ranks.index(max(ranks))
-        entities.append(EntityRecord([Phrase(m.start, m.end, m.head) for m in chain], main))
-    return sorted(entities, key=lambda entity: entity.mentions[0])
+    ordered = (sorted(chain, key=lambda mention: (mention.start, mention.end)) for chain in chains)
+    return sorted(map(name_entity, ordered), key=lambda entity: entity.mentions[0])
+
+
+def name_entity(chain: Sequence[Mention], main: int | None = None) -> EntityRecord:
+    """The entity of some mentions in text order. Unless given, `main` is the most specific."""
+    if main is None and len(chain) > 1:
+        # In a novel, one wrong link to "Mrs. Ned Grey" must not rename Ned.
+        titles = Counter(mention.title for mention in chain if mention.name)
+        stray = {title for title, n in titles.items() if title and n < _STRAY * titles.total()}
+        uses = Counter(mention.word for mention in chain if mention.kind == "noun")
+        ranks = [(m.title not in stray, *_specificity(m), uses[m.word]) for m in chain]
+        main = ranks.index(max(ranks))
+    return EntityRecord([Phrase(m.start, m.end, m.head) for m in chain], main or 0)
 
 
 def _specificity(mention: Mention) -> tuple[int, int, bool]:

@@ -1,7 +1,11 @@
-"""On whose word a clause stands, where no quotation marks say so."""
+"""On whose word a clause stands."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...annotations.labels import Modality
+from ...annotations.records import EventRecord, Phrase, QuoteRecord
 from ..parse import Parse
 from .clauses import Clause, agent_of
 from .prepositions import read_oblique
@@ -71,3 +75,23 @@ def _is_reported_by(parse: Parse, clause: Clause, governor: Clause) -> bool:
         is_content = clause.has(parse, "mark", ("that",)) and "ccomp" not in governor.dependents
         return is_content and lemma in REPORTING and "dobj" not in governor.dependents
     return (dep == "ccomp" and lemma in REPORTING) or is_said_of(parse, clause, governor)
+
+
+def credit_speakers(events: list[EventRecord], quotes: Sequence[QuoteRecord]) -> list[EventRecord]:
+    """Make each quote's speaker the source of its events, unless it cites someone else.
+
+    The parse alone shows only speech tags. `events` are in the order of their triggers.
+    """
+    triggers = [event.trigger for event in events]
+    credited = list(events)
+    for quote in quotes:  # An inner quote follows the outer one, and overrules it.
+        for start, end in quote.pieces:
+            for k in range(bisect_left(triggers, start), bisect_left(triggers, end)):
+                event = events[k]
+                source = event.source
+                if source is None or not start <= source.head < end:
+                    source = quote.source and Phrase(*quote.source)
+                is_stated = event.modality == Modality.ASSERTED
+                modality = Modality.REPORTED if is_stated else event.modality
+                credited[k] = event._replace(source=source, modality=modality)
+    return credited

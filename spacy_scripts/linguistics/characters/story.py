@@ -1,0 +1,156 @@
+"""What the steps share: the mentions of one text, whose words they are in, and who they are."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ..coreference.lexicon import Lexicon
+from ..coreference.mentions import Mention
+from ..coreference.words import ANIMALS
+from ..parse import Parse
+from .names import Name, Naming, find_names
+from .turns import NARRATION, find_labels, find_turns
+from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, KIN, NOT_PEOPLE
+
+_NAMEABLE = ("name", "noun", "other")
+_CALLS = frozenset("yes no well now why come but then please hello hi thanks".split())
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """Someone or something, with its names and how often the text uses each.
+
+    gender: "he" or "she" if that is known. label: the name that the user gave it.
+    """
+
+    names: dict[Name, int] = field(default_factory=dict)
+    gender: str = ""
+    is_person: bool = False
+    is_narrator: bool = False
+    label: str = ""
+
+    def admits(self, gender: str) -> bool:
+        """Whether it may have this gender, which may be unknown."""
+        return not gender or self.gender in ("", gender)
+
+
+@dataclass(eq=False, slots=True)
+class Reference:
+    """A mention, and what has been worked out about it.
+
+    chain: the number of the resolver's chain. voice: the turn that it is in, or `NARRATION`.
+    naming: the name in it. is_vocative: whether it calls to someone: "Come here, Ada".
+    """
+
+    mention: Mention
+    chain: int
+    voice: int
+    entity: Entity
+    naming: Naming | None = None
+    is_vocative: bool = False
+
+    @property
+    def gender(self) -> str:
+        """That of a pronoun or of a noun such as "aunt", else nothing."""
+        mention = self.mention
+        if mention.kind in ("he", "she"):
+            return mention.kind
+        return "" if mention.plural or self.naming else GENDER_OF.get(mention.word, "")
+
+
+class Story:
+    """A text's turns of speech, and a `Reference` for each mention in the order of their heads.
+
+    At first each of the resolver's chains is an entity. `at` has the reference for each head.
+    """
+
+    def __init__(self, parse: Parse, chains: Iterable[Sequence[Mention]], lexicon: Lexicon) -> None:
+        self.parse, self.lexicon = parse, lexicon
+        labels = find_labels(parse, lexicon)
+        self.turns, self.voices = find_turns(parse, labels)
+        self.references: list[Reference] = []
+        self.narrator: Entity | None = None
+        self._chains = 0
+        for chain in chains:
+            self._add(chain)
+        self.at = {r.mention.head: r for r in self.references if r.mention.kind != "coordination"}
+        self._attach(find_names(parse, {i for x in labels for i in range(x.start, x.end)}))
+        self.references.sort(key=lambda reference: reference.mention.head)
+        self._heads = [reference.mention.head for reference in self.references]
+        self.said: list[list[Reference]] = [[] for _ in self.turns]
+        for reference in self.references:
+            if reference.voice != NARRATION:
+                self.said[reference.voice].append(reference)
+                if reference.mention.kind in _NAMEABLE:
+                    reference.is_vocative = self._is_vocative(reference)
+
+    def between(self, start: int, end: int) -> list[Reference]:
+        """The references whose heads are among these tokens."""
+        return self.references[bisect_left(self._heads, start) : bisect_left(self._heads, end)]
+
+    def tag(self, t: int) -> Reference | None:
+        """The reference that a turn's speech tag or label gives as the speaker."""
+        head = self.turns[t].tag
+        return None if head is None else self.at.get(head)
+
+    def describes_person(self, mention: Mention) -> bool:
+        """Whether it is a singular noun for a person, or for an animal that could be one."""
+        word = mention.word
+        if mention.kind not in ("noun", "name") or mention.plural:
+            return False
+        return word in GENDER_OF or word in ANIMALS or self.lexicon.rate(word)[0] > 0.5
+
+    def _add(self, chain: Sequence[Mention]) -> None:
+        entity, voices = Entity(), self.voices
+        self.references += [Reference(m, self._chains, voices[m.head], entity) for m in chain]
+        self._chains += 1
+
+    def _attach(self, namings: list[Naming]) -> None:
+        """Give each name to the mentions that its words head. One that has none gets one."""
+        parse, at = self.parse, self.at
+        spans = {(r.mention.start, r.mention.end) for r in self.references}
+        referring = {n.name for n in namings if n.end - 1 in at}
+        tags = {turn.tag for turn in self.turns}
+        for naming in namings:
+            start, end, name = naming
+            if "of" in name.words:
+                end = parse.lower.index("of", start)
+            heads = [i for i in range(start, end) if i in at]
+            is_missed = name in referring and parse.deps[end - 1] not in ("amod", "compound")
+            if not heads and (start, end) not in spans and (is_missed or end - 1 in tags):
+                self._add([Mention(start, end, end - 1, "name", name.head)])
+                at[end - 1] = self.references[-1]
+                heads = [end - 1]
+            for i in heads:
+                if at[i].mention.kind in _NAMEABLE:
+                    at[i].naming = naming
+            for i in range(start, end) if heads else ():
+                at.setdefault(i, at[heads[-1]])
+
+    def _is_vocative(self, reference: Reference) -> bool:
+        """Whether it is set off by punctuation, and neither in a list nor an apposition."""
+        parse, mention = self.parse, reference.mention
+        start, end = reference.naming[:2] if reference.naming else (mention.head, mention.head + 1)
+        lower = parse.lower
+        end += end < len(parse) and lower[end] in ("dear", "darling", "dearest")
+        if end < len(parse) and lower[end][0] not in ",.!?;:—–-\n…":
+            return False
+        word = lower[mention.head]
+        if word in NOT_PEOPLE or mention.plural:
+            return False
+        if not (reference.naming or word in ADDRESSES or self.describes_person(mention)):
+            return False
+        before = start - 1
+        while before >= 0 and lower[before] in ENDEARMENTS:
+            before -= 1
+        if before >= 0 and lower[before][-1].isalnum() and lower[before] not in _CALLS:
+            return False
+        if "poor" in lower[before + 1 : start] and "my" not in lower[before + 1 : start]:
+            return False
+        if lower[end : end + 2] in ([",", "who"], [",", "whom"], [",", "whose"]):
+            return False
+        host = self.at.get(before - 1) if before > 0 and lower[before] == "," else None
+        if host is not None and reference.naming and not host.naming:
+            is_owned = host.mention.start < host.mention.head  # "my brother, Tom, came"
+            return not (is_owned and host.mention.word in KIN and lower[end : end + 1] == [","])
+        return True

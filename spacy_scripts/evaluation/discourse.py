@@ -7,26 +7,31 @@ from typing import Any
 from spacy.language import Language
 
 from ..annotations.records import DiscourseRecord
-from ..corpus.gold.discourse import parse_labelled
+from ..corpus.gold.discourse import explicit_relations
+from ..data import FAST
 from ..formats.relations import LabelledText
 from ..linguistics.discourse.lexicon import Lexicon
 from ..linguistics.discourse.relations import find_relations
 from ..linguistics.parse import Parse
 from ..pipeline.discourse_annotator import DiscourseAnnotator
+from ..pipeline.layers import read_parse
 from ..scoring.discourse import count_relations, summarise
 
 
 def evaluate_discourse(
     nlp: Language, annotator: DiscourseAnnotator, documents: Sequence[LabelledText]
 ) -> dict[str, list[dict[str, Any]]]:
-    """Score `annotator` on `nlp`'s parse, beside its lexicon used in two simpler ways."""
+    """Score `annotator` on `nlp`'s parse, beside the fast preset and two simpler systems."""
     counts: dict[str, list[Counter[str]]] = {}
-    for parse, gold in parse_labelled(nlp, documents):
+    fast = DiscourseAnnotator(weights=FAST)
+    docs = nlp.pipe((document.text for document in documents), batch_size=8)
+    for doc, document in zip(docs, documents, strict=True):
+        parse, gold = read_parse(doc, annotator.name), explicit_relations(doc, document)
+        scorer = annotator.scorer("connectives", doc)
         systems = {
-            "spacy-scripts": annotator.relations(parse),
-            "commonest sense": find_relations(
-                parse, annotator.lexicon, annotator.head("connectives"), False
-            ),
+            "spacy-scripts": annotator.relations(doc, parse),
+            "fast preset": fast.relations(doc, parse),
+            "commonest sense": find_relations(parse, annotator.lexicon, scorer, False),
             "word list": list(word_list_baseline(parse, annotator.lexicon)),
         }
         for name, found in systems.items():

@@ -1,10 +1,9 @@
 """The light connective classifier: a log-linear model over options and their features."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,21 +12,13 @@ from thinc.api import Model
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..linguistics.discourse.choices import Answer, Feature, Option
+from ..linguistics.discourse.choices import Decision, Feature, Option
 from .heads import Head, wrap_head
 
 PENALTIES = {"usage": 2.0, "arguments": 3.0, "sense": 6.0}
 """The strength of the L2 penalty for each kind of decision, chosen on GUM."""
 
 _MIN_COUNT = 2
-
-
-class Decision(NamedTuple):
-    """A choice that the annotator has to make, and which of its options are right."""
-
-    kind: str
-    options: Sequence[Option]
-    right: Sequence[bool]
 
 
 class ConnectiveClassifier(Head):
@@ -68,7 +59,7 @@ class ConnectiveClassifier(Head):
         """Each option's log-odds against one with no features and no prior."""
         rows: list[int] = []
         starts = []
-        for names, features, _ in options:
+        for names, features, *_ in options:
             starts.append(len(rows))
             for table in filter(None, map(self.rows.get, names)):
                 rows += [row for row in map(table.get, features) if row is not None]
@@ -86,13 +77,9 @@ class ConnectiveClassifier(Head):
         return (self._chances(examples) > 0.5).float().mean().item()
 
     @torch.no_grad()
-    def choose(self, options: Mapping[Answer, Option]) -> tuple[Answer, float]:
-        """The best answer, or the first of several, and its probability."""
-        if len(options) == 1:
-            return next(iter(options)), 1.0
-        scores = self(list(options.values())).tolist()
-        best = max(scores)
-        return list(options)[scores.index(best)], 1 / sum(math.exp(s - best) for s in scores)
+    def scores(self, kind: str, options: Sequence[Option]) -> list[float]:
+        """The log-odds of each option, whose tables already tell its kind."""
+        return self(options).tolist() if options else []
 
     def _chances(self, examples: Sequence[Sequence[Decision]]) -> Tensor:
         decisions = [decision for example in examples for decision in example]

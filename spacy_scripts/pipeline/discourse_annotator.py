@@ -12,9 +12,12 @@ from ..annotations.store import Layer
 from ..data import BUNDLED
 from ..errors import PipelineError
 from ..linguistics.causes import find_causes
+from ..linguistics.causes.tagging import tagged_statements
 from ..linguistics.discourse.lexicon import Connective, Lexicon, make_connective
 from ..linguistics.discourse.relations import find_relations
 from ..linguistics.parse import Parse
+from ..models.choices import ChoiceHead, TextScorer
+from .encoding import token_vectors
 from .heads import Bundled, HeadPipe
 from .layers import prepare_pipeline
 
@@ -64,7 +67,10 @@ class DiscourseAnnotator(HeadPipe):
     """
 
     layer = Layer.EXPLICIT
-    bundled: ClassVar = {"connectives": Bundled(_CONNECTIVES, fast=_CONNECTIVES)}
+    bundled: ClassVar = {
+        "connectives": Bundled(_CONNECTIVES, fast=_CONNECTIVES),
+        "causes": Bundled(None),
+    }
 
     def __init__(
         self,
@@ -87,13 +93,22 @@ class DiscourseAnnotator(HeadPipe):
 
     def predict(self, doc: Doc, parse: Parse) -> tuple[list[DiscourseRecord], list[CauseRecord]]:
         """The relations and the causes. The Doc is left as it is."""
-        relations = self.relations(parse)
-        return relations, find_causes(parse, relations)
+        relations = self.relations(doc, parse)
+        tagger = self.scorer("causes", doc)
+        statements = None if tagger is None else tagged_statements(parse, tagger)
+        return relations, find_causes(parse, relations, statements)
 
-    def relations(self, parse: Parse) -> list[DiscourseRecord]:
+    def relations(self, doc: Doc, parse: Parse) -> list[DiscourseRecord]:
         """The relations that pass the threshold."""
-        found = find_relations(parse, self.lexicon, self.head("connectives"), self.contextual)
+        found = find_relations(
+            parse, self.lexicon, self.scorer("connectives", doc), self.contextual
+        )
         return [relation for relation in found if relation.score >= self.threshold]
+
+    def scorer(self, name: str, doc: Doc) -> Any:
+        """A head as a `Scorer` of this Doc's options, or `None` if the preset has no such head."""
+        head = self.head(name)
+        return TextScorer(head, token_vectors(doc)) if isinstance(head, ChoiceHead) else head
 
 
 def annotator_of(nlp: Language) -> DiscourseAnnotator:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..corpus.gold.discourse import parse_labelled
+from ..corpus.gold.discourse import explicit_relations, parse_labelled
 from ..errors import InputError
 from ..formats.relation_files import read_relations
 from ..linguistics.discourse.arguments import arg1_options, arg2_options, is_plain
-from ..linguistics.discourse.choices import NO_CONNECTIVE
+from ..linguistics.discourse.choices import NO_CONNECTIVE, Decision
 from ..linguistics.discourse.clauses import Clauses
 from ..linguistics.discourse.lexicon import Lexicon, Match
 from ..linguistics.discourse.meaning import sense_options
@@ -15,10 +15,13 @@ from ..linguistics.discourse.relations import candidates
 from ..linguistics.discourse.senses import level_two
 from ..linguistics.discourse.usage import is_certain, usage_option
 from ..linguistics.parse import Parse
-from ..models.connectives import PENALTIES, Decision
+from ..models.choices import Choices
+from ..models.connectives import PENALTIES
 from ..pipeline.discourse_annotator import annotator_of
 from ..pipeline.host import load_host
 from ..scoring.discourse import GoldRelation, argument_head
+from .cache import cached_docs
+from .choices import as_choices
 from .examples import as_paths, head_reader
 
 
@@ -30,8 +33,7 @@ def read_connectives(
     nlp = load_host(host, exclude=["ner"])
     lexicon = annotator_of(nlp).lexicon
     examples = [
-        [d for d in _decisions(parse, gold, lexicon) if any(d.right) and not all(d.right)]
-        for parse, gold in parse_labelled(nlp, documents)
+        _informative(parse, gold, lexicon) for parse, gold in parse_labelled(nlp, documents)
     ]
     for kind in PENALTIES:
         if not any(decision.kind == kind for example in examples for decision in example):
@@ -45,6 +47,20 @@ def read_connectives(
 connective_corpus = head_reader("spacy_scripts.Connectives.v1", head="connectives")(
     read_connectives
 )
+
+
+@head_reader("spacy_scripts.EncodedConnectives.v1", head="connectives")
+def encoded_connectives(paths: str, host: str, cache: str | None) -> Iterator[Choices]:
+    """The same decisions, with the encoder's vectors."""
+    documents, lexicon = read_relations(as_paths(paths)), Lexicon()
+    docs = cached_docs([document.text for document in documents], host, cache)
+    for doc, document in zip(docs, documents, strict=True):
+        decisions = _informative(Parse(doc), explicit_relations(doc, document), lexicon)
+        yield from as_choices(doc, decisions, cache)
+
+
+def _informative(parse: Parse, gold: Sequence[GoldRelation], lexicon: Lexicon) -> list[Decision]:
+    return [d for d in _decisions(parse, gold, lexicon) if any(d.right) and not all(d.right)]
 
 
 def _decisions(parse: Parse, gold: Sequence[GoldRelation], lexicon: Lexicon) -> Iterator[Decision]:

@@ -75,6 +75,8 @@ JUDGED = {
         "stated | The sheriff | speed | The truck crashed",
     "According to the mayor, the storm caused the outage.":
         "stated | the mayor | the storm | the outage",
+    "The boiler burst on Monday, injuring two stokers.":
+        "stated | None | The boiler burst on Monday | injuring two stokers",
     "Police blamed the crash on ice.": "stated | Police | ice | the crash",
     "She did not want to go because she was ill.":
         "stated | None | she was ill | She did not want to go",

@@ -9,7 +9,7 @@ from ..discourse.extents import Extent
 from ..parse import Parse
 from ..phrases import noun_phrase
 from .cues import rule_statements
-from .explanations import explanations
+from .explanations import explanations, tolls
 from .spans import statement_spans
 from .statements import Statement
 from .status import Stance, judge
@@ -23,7 +23,7 @@ def find_causes(
     """The causes of every status, in the order of their cues.
 
     They come from causal relations, from a tagger's `statements` or else from the rules',
-    and from sentences that explain a mishap.
+    and from sentences that explain a mishap or tell its toll.
     """
     clauses = parse.cached(Clauses)
     causes = [cause for r in relations if (cause := cause_of_relation(clauses, r))]
@@ -37,6 +37,7 @@ def find_causes(
     for statement in explanations(clauses):
         if parse.sentences[statement.cause] not in told:
             causes += filter(None, [_of_statement(clauses, statement)])
+    causes += filter(None, (_of_statement(clauses, statement) for statement in tolls(clauses)))
     return sorted(causes, key=lambda cause: cause.cue)
 
 

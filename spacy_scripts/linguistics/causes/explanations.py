@@ -1,4 +1,4 @@
-"""Causes that a text gives for a mishap of an earlier sentence, without naming it again."""
+"""Causes that have no cue: a sentence that explains a mishap, and a clause that tells its toll."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,9 @@ _AFTERMATH = frozenset(
     injury kill missing passenger people rescue safe survive survivor toll trap victim wound
     """.split()
 )
+_HARMING = frozenset(
+    "cripple damage destroy disrupt hurt injure kill maim shatter strand trap wound wreck".split()
+)
 _SCORE = 0.6
 _LONGEST_CLAUSE = 40
 
@@ -25,6 +28,17 @@ def explanations(clauses: Clauses) -> Iterator[Statement]:
     for verb in clauses.heads:
         if parse.lemmas[verb] in SUSPECTING or parse.lemmas[verb] in REPORTING:
             yield from filter(None, [_suspect(parse, verb) or _finding(clauses, verb)])
+
+
+def tolls(clauses: Clauses) -> Iterator[Statement]:
+    """As in "The boiler burst, killing two"."""
+    parse = clauses.parse
+    for verb in clauses.heads:
+        if parse.lemmas[verb] in _HARMING and parse.tags[verb] == "VBG":
+            head, is_adjunct = parse.heads[verb], parse.deps[verb] in ("advcl", "xcomp", "dep")
+            is_bare = clauses.first[verb] >= verb - 1 and parse.lower[verb - 1] != "while"
+            if is_adjunct and is_bare and head < verb - 1 and clauses.is_head[head]:
+                yield Statement(head, [verb], verb, verb, verb, _SCORE)
 
 
 def _suspect(parse: Parse, verb: int) -> Statement | None:

@@ -1,12 +1,13 @@
 """The spans of a cause and its effect, given their heads."""
 
-from ..discourse.clauses import Clauses
+from ..discourse.clauses import REACH, Clauses
 from ..discourse.extents import Extent, own_clause, subtree, trim
 from ..parse import Parse
 from .statements import Statement
 
 _ASIDES = frozenset("which who where when with including according".split())
 _LONGEST_PHRASE = 60
+_LEANING = frozenset({"xcomp", "acomp", "oprd", "conj", "relcl", "acl"})
 
 
 def statement_spans(clauses: Clauses, statement: Statement) -> tuple[Extent, Extent] | None:
@@ -30,6 +31,8 @@ def phrase(clauses: Clauses, head: int, *others: Extent) -> Extent:
     parse = clauses.parse
     is_clause = clauses.is_head[head]
     start, end = own_clause(clauses, head, head) if is_clause else subtree(clauses, head)
+    if is_clause or parse.deps[head] == "acomp":
+        start = max(min(start, _subject_start(clauses, head)), min(start, head - _LONGEST_PHRASE))
     for other_start, other_end in others:
         if other_end <= head:
             start = max(start, other_end)
@@ -39,11 +42,26 @@ def phrase(clauses: Clauses, head: int, *others: Extent) -> Extent:
         if _opens_aside(parse, i):
             end = i
             break
-    while start < head and parse.deps[start] == "mark":
+    while start < head and (parse.deps[start] == "mark" or parse.lower[start] == "when"):
         start += 1
     while end - 1 > head and _leads_to_cue(parse, end - 1):
         end -= 1
     return trim(parse, start, end, head)
+
+
+def _subject_start(clauses: Clauses, head: int) -> int:
+    """Where the words start that say who: "[the mill which] closed", "[she had to] leave"."""
+    parse, top = clauses.parse, head
+    for _ in range(REACH):
+        subject = parse.child(top, "nsubj", "nsubjpass", "expl")
+        if subject is not None and parse.tags[subject] not in ("WDT", "WP"):
+            break
+        if parse.deps[top] not in _LEANING or parse.heads[top] > top:
+            break
+        is_modifier, top = parse.deps[top] in ("relcl", "acl"), parse.heads[top]
+        if is_modifier:
+            break
+    return subtree(clauses, top)[0] if parse.blocks[top] == parse.blocks[head] else head
 
 
 def _opens_aside(parse: Parse, i: int) -> bool:

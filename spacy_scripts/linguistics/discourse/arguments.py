@@ -49,7 +49,7 @@ def arg2_options(clauses: Clauses, match: Match, attached: int) -> dict[int, Opt
             ("word role", connective.text, dep),
             ("lemma", parse.lemmas[head]),
         ]
-        options[head] = Option(tables, features)
+        options[head] = Option(tables, features, 0.0, (match.end - 1, head, attached), "arg2")
     return options
 
 
@@ -95,7 +95,8 @@ def arg1_options(clauses: Clauses, match: Match, arg2: int) -> dict[int, Option]
                 ("opens", route, shape.marker, parse.tags[clauses.first[head] - 1]),
                 ("parallel", route, parse.tags[head] == parse.tags[arg2], has_subject),
             ]
-        options[head] = Option(outside if back else inside, features)
+        tokens = match.end - 1, head, arg2
+        options[head] = Option(outside if back else inside, features, 0.0, tokens, "arg1")
     return options
 
 

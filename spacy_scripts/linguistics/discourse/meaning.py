@@ -47,6 +47,8 @@ def sense_options(clauses: Clauses, match: Match, arg1: int, arg2: int) -> dict[
             (f"{sense} of {connective.text}", sense),
             features,
             math.log(share) + _GRAMMAR * (sense == expected),
+            (match.end - 1, arg1, arg2),
+            sense,
         )
         for sense, share in connective.senses.items()
     }

@@ -88,7 +88,7 @@ def usage_option(clauses: Clauses, match: Match, attached: int) -> Option:
         last = match.tokens[-1]
         features.append(("pair", parse.heads[last] == above, neighbour(parse, last - 1, -1)[1]))
     tables = (f"use of {connective.text}", f"use {connective.syntax} {connective.use}")
-    return Option(tables, features, _PRIORS[connective.use])
+    return Option(tables, features, _PRIORS[connective.use], (match.end - 1, attached, above))
 
 
 def _is_embedded(parse: Parse, match: Match, attached: int) -> bool:

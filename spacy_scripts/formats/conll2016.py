@@ -21,6 +21,8 @@ from .relations import (
 )
 from .text import read_jsonl, read_text
 
+_PARTS = ("Arg1", "Arg2", "Connective")
+
 
 class TaskText(NamedTuple):
     """A text and, if the task gives them, the offsets of the task's own tokens."""
@@ -28,6 +30,13 @@ class TaskText(NamedTuple):
     id: str
     text: str
     tokens: Characters | None
+
+
+class GivenRelation(NamedTuple):
+    """A relation that lacks only its sense, and what its line of output copies from its own."""
+
+    relation: LabelledRelation
+    row: dict[str, Any]
 
 
 def read_task_texts(folder: Path) -> list[TaskText]:
@@ -61,7 +70,7 @@ def relation_rows(doc: Doc, source: TaskText, task_senses: bool) -> Iterator[dic
     starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
 
     def part(tokens: Sequence[Token]) -> dict[str, Any]:
-        spans = join_tokens((token.i for token in tokens), own)
+        spans = join_tokens((token.i for token in _trimmed(tokens)), own)
         found = (i for a, b in spans for i in range(bisect_right(ends, a), bisect_left(starts, b)))
         return {
             "TokenList": list(dict.fromkeys(found)),
@@ -72,12 +81,59 @@ def relation_rows(doc: Doc, source: TaskText, task_senses: bool) -> Iterator[dic
     for relation in get_discourse_relations(doc):
         yield {
             "DocID": source.id,
-            "Type": "EntRel" if relation.sense == "EntRel" else relation.kind.title(),
-            "Sense": [conll_sense(relation.sense) if task_senses else relation.sense],
+            **_labels(relation.kind, relation.sense, task_senses),
             "Arg1": part(relation.arg1_tokens),
             "Arg2": part(relation.arg2_tokens),
             "Connective": part(relation.connective),
         }
+
+
+def read_given_relations(folder: Path, texts: Sequence[TaskText]) -> dict[str, list[GivenRelation]]:
+    """The relations of the sense-only track, by document. Any senses in the file are ignored."""
+    names = [folder / "relations-no-senses.json", folder / "relations.json"]
+    path, known = find_beside(folder, names, "relations"), {text.id: text.text for text in texts}
+    given: dict[str, list[GivenRelation]] = {}
+    for number, row in read_jsonl(path):
+        where = f"{path}, line {number}"
+        id_, relation = _read_relation({**row, "Type": "", "Sense": []}, where)
+        if id_ not in known:
+            raise InputError(f"{where}: there is no text {id_!r} in {folder}.")
+        check_offsets(relation, known[id_], where)
+        try:
+            copied = {"ID": row["ID"], "DocID": id_} | {
+                part: row[part] | {"TokenList": [token[2] for token in row[part]["TokenList"]]}
+                for part in _PARTS
+            }
+        except (LookupError, TypeError):
+            raise InputError(f"{where}: expected an ID, and five numbers for each token.") from None
+        if not all(any(known[id_][a:b].strip() for a, b in spans) for spans in relation[2:4]):
+            raise InputError(f"{where}: an argument has no words.")
+        given.setdefault(id_, []).append(GivenRelation(relation, copied))
+    return given
+
+
+def sense_row(given: GivenRelation, sense: str, task_senses: bool) -> dict[str, Any]:
+    """The output for a relation of the sense-only track."""
+    kind = "explicit" if given.relation.connective else "implicit"
+    return given.row | _labels(kind, sense, task_senses)
+
+
+def _labels(kind: str, sense: str, task_senses: bool) -> dict[str, Any]:
+    return {
+        "Type": "EntRel" if sense == "EntRel" else kind.title(),
+        "Sense": [conll_sense(sense) if task_senses else sense],
+    }
+
+
+def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
+    """The task's arguments have no punctuation at their edges, but for a closing bracket."""
+    words = [n for n, t in enumerate(tokens) if not (t.is_space or t.is_punct) or t.text == "%"]
+    if not words:
+        return tokens
+    start, end = words[0], words[-1] + 1
+    texts = [token.text for token in tokens[start : end + 1]]
+    closes = end < len(tokens) and texts[-1] == ")" and "(" in texts
+    return tokens[start : end + closes]
 
 
 def read_conll2016(path: Path) -> Iterator[LabelledText]:
@@ -96,7 +152,7 @@ def read_conll2016(path: Path) -> Iterator[LabelledText]:
 def _read_relation(row: Mapping[str, Any], where: str) -> tuple[str, LabelledRelation]:
     match row:
         case {"DocID": str(id_), "Type": str(type_), "Sense": [*senses]}:
-            parts = (_read_spans(row, part, where) for part in ("Arg1", "Arg2", "Connective"))
+            parts = (_read_spans(row, part, where) for part in _PARTS)
             arg1, arg2, connective = parts
             inserted = str(row["Connective"].get("RawText") or "") if type_ == "Implicit" else ""
             labels = tuple(map(str, senses))

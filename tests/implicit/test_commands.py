@@ -116,7 +116,7 @@ def test_conll2016_output_counts_the_tasks_tokens_and_reads_back(tmp_path):
     assert parts == [[0, 1, 2, 3], [4], [5, 6, 7]]
     assert (implicit["Type"], implicit["Connective"]["TokenList"]) == ("Implicit", [])
     [document] = read_relations([tmp_path])
-    assert [text[a:b] for a, b in document.relations[1].arg2] == ["She had caught a cold."]
+    assert [text[a:b] for a, b in document.relations[1].arg2] == ["She had caught a cold"]
 
 
 def test_every_sense_maps_to_one_of_the_tasks_14():

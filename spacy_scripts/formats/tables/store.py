@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from .carried import CarriedColumns
-from .document import Json
-from .rows import Rows
+from .rows import Json, Rows
 from .schema import FIRST_SCHEMAS, TABLES, VECTORS, VERSION
 
 _BATCH_ROWS = 8192

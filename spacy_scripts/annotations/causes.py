@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -60,11 +60,17 @@ def get_denied_causes(doc: Doc) -> list[Cause]:
 
 def cause_records(doc: Doc) -> list[CauseRecord]:
     """Causes of every status. An implicit relation's row may end with the one it implies."""
-    _, rows = Stored(doc, Layer.EXPLICIT).data
+    rows: list[Any] = list(explicit_cause_records(doc))
     if Layer.IMPLICIT.key in doc.user_data:
         width = len(DiscourseRecord._fields)
-        rows = [*rows, *(c for row in Stored(doc, Layer.IMPLICIT).data for c in row[width:])]
+        rows += [cause for row in Stored(doc, Layer.IMPLICIT).data for cause in row[width:]]
     return sorted((CauseRecord(*row) for row in rows), key=lambda record: tuple(record.cue))
+
+
+def explicit_cause_records(doc: Doc) -> list[CauseRecord]:
+    """Those that `discourse_annotator` found."""
+    _, rows = Stored(doc, Layer.EXPLICIT).data
+    return [CauseRecord(*row) for row in rows]
 
 
 def _view(doc: Doc, record: CauseRecord) -> Cause:

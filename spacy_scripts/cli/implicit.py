@@ -50,6 +50,9 @@ def train_implicit(
         str | None, typer.Option(help="A spaCy pipeline with vectors, such as en_core_web_lg.")
     ] = None,
     types: Types = "Implicit",
+    cache: Annotated[
+        str | None, typer.Option(help="A folder that keeps the encoder's vectors between runs.")
+    ] = None,
     seed: Seed = 0,
     model: Host = DEFAULT_HOST,
     gpu_id: Gpu = -1,
@@ -81,7 +84,9 @@ def train_implicit(
     if teacher_network is not None and (source := teacher_corpus or corpus):
         pairs = readers.unlabelled_pairs(Path(source), teacher_pairs, teacher_network.related)
     nlp = load_host(model, exclude=["ner"])
-    docs, dev_docs = (readers.read_labelled(nlp, part, wanted) for part in (documents, held))
+    docs, dev_docs = (
+        readers.read_labelled(nlp, part, wanted, cache=cache) for part in (documents, held)
+    )
     soft_labels = (
         SoftLabels.from_teacher(teacher_network, readers.spare_pairs(docs) + pairs)
         if teacher_network
@@ -99,7 +104,7 @@ def train_implicit(
 def implicit(
     gold: Annotated[list[Path], typer.Argument(help=_FILES)],
     weights: Annotated[
-        str, typer.Option(help='"bundled", "accurate", or the output of `train-implicit`.')
+        str, typer.Option(help='"bundled", "fast", "accurate", or the output of `train-implicit`.')
     ] = "bundled",
     threshold: Annotated[
         float | None,
@@ -119,12 +124,15 @@ def implicit(
     from ..models.implicit.checkpoint import read_network
     from ..pipeline.host import load_host
     from ..pipeline.implicit_relation_classifier import DEFAULTS
+    from ..pipeline.layers import preset_of
     from ..training.implicit.readers import read_labelled
 
     import_code(code)
     documents = read_relations(gold, _split(types))
     network = read_network(weights).to(torch_device(gpu_id))
-    docs = read_labelled(load_host(model, exclude=["ner"]), documents, _split(types))
+    docs = read_labelled(
+        load_host(model, exclude=["ner"]), documents, _split(types), preset_of(weights)
+    )
     least = DEFAULTS["threshold"] if threshold is None else threshold
     report(evaluate_implicit(network, least, docs, documents), output)
 

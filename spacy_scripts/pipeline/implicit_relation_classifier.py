@@ -1,6 +1,6 @@
 """The `implicit_relation_classifier` component: relations that no connective states."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,11 +13,13 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Config, Model, Optimizer
 
+from ..annotations.causes import CauseRecord
 from ..annotations.discourse import DiscourseRelation
 from ..annotations.events import get_events
 from ..annotations.records import DiscourseRecord
 from ..annotations.store import Layer, Stored, write_layer
 from ..errors import PipelineError, ScriptsError
+from ..linguistics.implicit.causes import implied_causes
 from ..linguistics.implicit.labelled import LabelledDoc, all_labelled, labels_of
 from ..linguistics.implicit.pairs import Argument, Pair, Reading
 from ..linguistics.implicit.proposals import propose_pairs
@@ -34,6 +36,7 @@ from ..reasoning.script_model import ScriptModel
 from ..scoring.implicit import sense_accuracy
 from ..weights import Tensors
 from .discourse_annotator import DiscourseAnnotator
+from .encoding import token_vectors
 from .event_extractor import EventExtractor
 from .host import load_word_vectors
 from .layers import LayerPipe, fill_layers, prepare_pipeline, read_parse
@@ -43,6 +46,9 @@ NAME = "implicit_relation_classifier"
 DEFAULTS = Config().from_disk(Path(__file__).with_suffix(".cfg"))[NAME]
 READS = (EventExtractor, DiscourseAnnotator)
 """The layers that a classifier reads. Event vectors, if it wants any, are its own."""
+
+Prediction = tuple[Sequence[DiscourseRecord], Mapping[int, CauseRecord]]
+"""A Doc's relations, and the causes that some of them give, by the relation's index."""
 
 
 @Language.factory(
@@ -80,7 +86,7 @@ class _BundledVectors(LayerPipe):
 
 
 class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
-    """Sets the implicit `doc._.discourse_relations`.
+    """Sets the implicit `doc._.discourse_relations`, and adds the surest causes among them.
 
     weights: "bundled", "fast", "accurate", a folder, or `None` to train `model` afresh.
     threshold: keep a relation if the probability that its pair is related, and in that
@@ -132,7 +138,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
             doc = _doc_of(item)
             if doc not in readings:
                 fill_layers(doc, READS, self.name, preset=self.preset)
-                reading = Reading(doc, read_parse(doc, self.name))
+                reading = self._reading(doc)
                 readings[doc] = reading, Stored(doc, Layer.EXPLICIT)
             reading = readings[doc][0]
             arg1, arg2 = (Argument.of(reading.parse, range(s.start, s.end)) for s in item)
@@ -146,18 +152,19 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
             relations.append(DiscourseRelation(readings[spans[0].doc][1], record, "implicit"))
         return relations
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[DiscourseRecord]]:
-        """Each Doc's implicit relations. The Docs are left as they are."""
-        network = self._network()
-        readings = (Reading(doc, read_parse(doc, self.name)) for doc in docs)
-        return [find_relations(network, propose_pairs(r), self.threshold) for r in readings]
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """Each Doc's implicit relations and their causes. The Docs are left as they are."""
+        network, found = self._network(), []
+        for reading in map(self._reading, docs):
+            relations = find_relations(network, propose_pairs(reading), self.threshold)
+            found.append((relations, implied_causes(reading, relations)))
+        return found
 
-    def set_annotations(
-        self, docs: Iterable[Doc], relations: Sequence[Sequence[DiscourseRecord]]
-    ) -> None:
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         """Store the result of `predict`."""
-        for doc, records in zip(docs, relations, strict=True):
-            write_layer(doc, Layer.IMPLICIT, records)
+        for doc, (relations, causes) in zip(docs, predictions, strict=True):
+            rows = [(*r, causes[n]) if n in causes else r for n, r in enumerate(relations)]
+            write_layer(doc, Layer.IMPLICIT, rows)
 
     def initialize(
         self,
@@ -179,7 +186,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
                 f"`{self.name}` found no implicit relations in its examples. Read labelled "
                 "files with the corpus reader `spacy_scripts.Relations.v1`."
             )
-        network = PairNetwork(choose_labels(labelled), self.model.attrs["members"])
+        network = PairNetwork.of(choose_labels(labelled), self.model.attrs)
         network.config = config
         network.start(
             dict.fromkeys(network.scorers, tuple(example.pair for example in labelled)),
@@ -206,11 +213,12 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
             for scorer in network.scorers.values():
                 if instances := sense_instances(scorer, labelled):
                     found.append(self._objective(scorer.train(), instances))
-            if instances := detection_instances(network.detector, docs):
-                found.append(pair_loss(network.detector, instances, loss=cross_entropy))
+            for detector in network.detectors.values():
+                if instances := detection_instances(detector, docs):
+                    found.append(pair_loss(detector.train(), instances, loss=cross_entropy))
         finally:
             network.eval()
-        for loss in found:
+        for loss in (loss for loss in found if loss.requires_grad):
             loss.backward()
             losses[self.name] += loss.item()
         if sgd:
@@ -240,6 +248,9 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         senses = [sense for sense, _ in self._senses([found.pair for found in labelled])]
         return {"implicit_acc": sense_accuracy(senses, labelled) if labelled else None}
 
+    def _reading(self, doc: Doc) -> Reading:
+        return Reading(doc, read_parse(doc, self.name), token_vectors)
+
     def _senses(self, pairs: Sequence[Pair]) -> list[tuple[str, float]]:
         senses = self._network().labels.senses
         logits = self.model.ops.to_numpy(self.model.predict(pairs))
@@ -248,7 +259,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
     def _labelled(self, example: Example) -> LabelledDoc:
         labels = labels_of(example.reference)
         doc = self._parsed(example, READS)
-        return LabelledDoc(Reading(doc, read_parse(doc, self.name)), labels)
+        return LabelledDoc(self._reading(doc), labels)
 
     @cached_property
     def _optimizers(self) -> optimizers.Optimizers:

@@ -20,6 +20,7 @@ SURFACE = {"@architectures": "spacy_scripts.SurfacePairs.v1"}
 COMPACT = {"@architectures": "spacy_scripts.CompactPairs.v1", "width": 16, "word_width": 8}
 ATTENTION = {"@architectures": "spacy_scripts.AttentionPairs.v1", "name": None}
 PROMPTED = {"@architectures": "spacy_scripts.PromptedPairs.v1", "name": None, "n_layers": 1}
+ENCODED = {"@architectures": "spacy_scripts.EncodedPairs.v1", "width": 8, "hidden": 16}
 MODELS = {
     "surface": SURFACE,
     "compact": COMPACT,
@@ -27,6 +28,11 @@ MODELS = {
     "attention": ATTENTION | {"embedder": None},
     "attention with events": ATTENTION | {"embedder": str(EMBEDDER)},
     "prompted": PROMPTED,
+    "encoded": {
+        "@architectures": "spacy_scripts.PairEnsemble.v1",
+        "members": {"main": ENCODED},
+        "detector": ENCODED,
+    },
 }
 BRIEF = {"epochs": 8, "batch_size": 12, "learn_rate": 0.02}
 

@@ -62,6 +62,7 @@ def test_a_reason_without_a_connective(annotate):
 
 def test_alone_it_fills_every_layer(annotate, host):
     five = spacy_scripts.add_pipes(spacy.blank("en", vocab=host.vocab))
+    five.remove_pipe("incident_linker")
     assert to_dict(annotate(STORY), vectors=True) == to_dict(five(host(STORY)), vectors=True)
 
 
@@ -164,8 +165,8 @@ def test_the_defaults_describe_the_bundled_weights():
     assert read_network("bundled").config == DEFAULTS["model"] == recipe
 
 
-def test_all_weights_fit_in_30_megabytes():
-    assert sum(file.stat().st_size for file in DATA.rglob("*.safetensors")) <= 30_000_000
+def test_all_weights_fit_in_60_megabytes():
+    assert sum(file.stat().st_size for file in DATA.rglob("*.safetensors")) <= 60_000_000
 
 
 def test_the_accurate_model_is_one_setting_away(host):

@@ -5,6 +5,7 @@ from itertools import product
 
 from spacy_scripts.linguistics.implicit.pairs import Argument, Pair, Reading
 from spacy_scripts.linguistics.parse import Parse
+from spacy_scripts.pipeline.encoding import token_vectors
 from spacy_scripts.pipeline.implicit_relation_classifier import READS
 from spacy_scripts.pipeline.layers import fill_layers
 
@@ -82,7 +83,7 @@ def write_disrpt(folder, names=NAMES):
 
 def reading(doc):
     fill_layers(doc, READS, "test")
-    return Reading(doc, Parse(doc))
+    return Reading(doc, Parse(doc), token_vectors)
 
 
 def sentence_pair(doc):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from spacy.tokens import Doc
 
@@ -19,11 +19,20 @@ _HEADLESS = ("PUNCT", "CCONJ", "INTJ")
 
 
 class Reading:
-    """An annotated Doc as plain data. Each layer is read when it is first needed."""
+    """An annotated Doc as plain data. Each layer is read when it is first needed.
 
-    def __init__(self, doc: Doc, parse: Parse) -> None:
+    `encode` gives the encoder's vectors for a Doc's tokens.
+    """
+
+    def __init__(self, doc: Doc, parse: Parse, encode: Callable[[Doc], Any]) -> None:
         self.doc = doc
         self.parse = parse
+        self._encode = encode
+
+    @cached_property
+    def vectors(self) -> Any:
+        """A tensor with a row for each token."""
+        return self._encode(self.doc)
 
     @cached_property
     def explicit(self) -> list[DiscourseRecord]:

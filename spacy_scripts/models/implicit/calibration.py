@@ -22,11 +22,11 @@ def calibrate(network: PairNetwork, docs: Sequence[LabelledDoc]) -> None:
             _weigh(scores, labels, torch.full([len(scores)], 1 / len(scores)), lowest=0.0)
         )
     if proposed := [pair for doc in docs for pair in doc.proposed]:
-        margins = network.margins(proposed)
-        terms = torch.stack([margins, torch.ones_like(margins)])
+        terms = network.margins(proposed)
         scores = torch.stack([torch.zeros_like(terms), terms], dim=2)
         labels = [int(related) for doc in docs for related in doc.related]
-        network.platt.copy_(_weigh(scores, labels, torch.tensor([1.0, 0.0]), lowest=None))
+        start = torch.tensor([*[1 / len(network.detectors)] * len(network.detectors), 0.0])
+        network.platt.copy_(_weigh(scores, labels, start, lowest=None))
 
 
 def _weigh(scores: Tensor, labels: list[int], start: Tensor, lowest: float | None) -> Tensor:

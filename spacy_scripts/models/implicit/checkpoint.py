@@ -43,7 +43,7 @@ def network_from_bytes(data: bytes, origin: str) -> PairNetwork:
     model = resolve_model(description["config"], origin)
     # Building draws initial weights; the user's random state must not notice.
     with torch.random.fork_rng(devices=[]):
-        network = PairNetwork(Labels(*description["labels"]), model.attrs["members"])
+        network = PairNetwork.of(Labels(*description["labels"]), model.attrs)
         for name, part in network.parts.items():
             own = {key.removeprefix(f"{name}."): value for key, value in tensors.items()}
             part.restore(description["parts"][name], own)

@@ -25,14 +25,19 @@ _DETECTION = Labels(("unrelated", "related"), ())
 class PairNetwork(nn.Module):
     """P(sense | related) = softmax(sum_k mix[k] scores_k), over members that learn apart.
 
-    P(related) = sigmoid(platt[0] margin + platt[1]), where the margin is the detector's.
+    P(related) = sigmoid(platt . [the detectors' margins; 1]). One detector is a linear model.
     `mix` and `platt` are fitted on held-out pairs, which calibrates both.
     """
 
     mix: Tensor
     platt: Tensor
 
-    def __init__(self, labels: Labels, members: Members) -> None:
+    def __init__(
+        self,
+        labels: Labels,
+        members: Members,
+        detector: Callable[[Labels], PairScorer] | None = None,
+    ) -> None:
         super().__init__()
         self.labels = labels
         self.config: dict[str, Any] = {}
@@ -40,14 +45,24 @@ class PairNetwork(nn.Module):
         self.members = nn.ModuleDict(self.scorers)
         features = {"layout": 1.0, "detection": 1.0}
         self.detector = SurfaceScorer(_DETECTION, features=features, min_count=3, l2=1e-3)
+        self.detectors: dict[str, PairScorer] = {"detector": self.detector}
+        if detector is not None:
+            self.second_detector = self.detectors["second_detector"] = detector(_DETECTION)
         self.register_buffer("mix", torch.full((len(members),), 1 / len(members)))
-        self.register_buffer("platt", torch.tensor([1.0, 0.0]))
+        self.register_buffer(
+            "platt", torch.tensor([*[1 / len(self.detectors)] * len(self.detectors), 0.0])
+        )
+
+    @classmethod
+    def of(cls, labels: Labels, architecture: Mapping[str, Any]) -> "PairNetwork":
+        """An untrained network, from the `attrs` of a registered architecture's model."""
+        return cls(labels, architecture["members"], architecture.get("detector"))
 
     @property
     def parts(self) -> dict[str, PairScorer]:
         """Every scorer, by the prefix of its weights' names."""
         members = {f"members.{name}": scorer for name, scorer in self.scorers.items()}
-        return members | {"detector": self.detector}
+        return members | self.detectors
 
     def start(
         self, pairs: Mapping[str, Sequence[Pair]], proposed: Sequence[Pair], vocab: Vocab | None
@@ -56,7 +71,8 @@ class PairNetwork(nn.Module):
         vectors = cache(lambda: word_vectors(vocab))
         for name, scorer in self.scorers.items():
             scorer.start(pairs[name], vectors)
-        self.detector.start(proposed, vectors)
+        for detector in self.detectors.values():
+            detector.start(proposed, vectors)
         self.eval()
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
@@ -70,13 +86,16 @@ class PairNetwork(nn.Module):
         )
 
     def margins(self, pairs: Sequence[Pair]) -> Tensor:
-        """The detector's log-odds for each pair, before calibration."""
-        return sense_scores(self.detector, list(map(self.detector.read, pairs))).diff()[:, 0]
+        """Each detector's log-odds for each pair, then a row of ones: what `platt` weighs."""
+        rows = [
+            sense_scores(d, list(map(d.read, pairs))).diff()[:, 0] for d in self.detectors.values()
+        ]
+        return torch.stack([*rows, torch.ones_like(rows[0])])
 
     @torch.no_grad()
     def related(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that each proposed pair has a relation."""
-        return torch.sigmoid(self.platt[0] * self.margins(pairs) + self.platt[1]).tolist()
+        return torch.sigmoid(self.platt @ self.margins(pairs)).tolist()
 
 
 def sense_scores(scorer: PairScorer, features: Sequence[Any]) -> Tensor:

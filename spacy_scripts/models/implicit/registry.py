@@ -14,6 +14,8 @@ from .attention import AttentionScorer
 from .checkpoint import network_from_bytes, network_to_bytes
 from .compact import CompactScorer
 from .disco2 import Disco2
+from .encoded import EncodedScorer
+from .frozen import FrozenScorer
 from .network import Members
 from .prompt import PromptedTransformer
 from .surface import SurfaceScorer
@@ -22,11 +24,28 @@ _LOSSES = {"cross_entropy": losses.cross_entropy, "hinge": losses.hinge}
 
 
 @registry.architectures("spacy_scripts.PairEnsemble.v1")
-def pair_ensemble(members: dict[str, Any]) -> Model:
-    """Architectures that are trained apart, and whose scores are then weighted and added."""
+def pair_ensemble(members: dict[str, Any], detector: Model | None = None) -> Model:
+    """Architectures that are trained apart, and whose scores are then weighted and added.
+
+    `detector` learns whether a pair is related at all, beside the linear model that does so.
+    """
     if not members:
         raise PipelineError("An ensemble needs at least one member.")
-    return _wrap({name: _only(model) for name, model in members.items()})
+    model = _wrap({name: _only(member) for name, member in members.items()})
+    model.attrs["detector"] = None if detector is None else _only(detector)
+    return model
+
+
+@registry.architectures("spacy_scripts.EncodedPairs.v1")
+def encoded_pairs(width: int = 64, hidden: int = 128, dropout: float = 0.3) -> Model:
+    """A small network over the shared encoder's vectors of the arguments."""
+    return _wrap({"main": partial(EncodedScorer, width=width, hidden=hidden, dropout=dropout)})
+
+
+@registry.architectures("spacy_scripts.FrozenPairs.v1")
+def frozen_pairs(weights: str) -> Model:
+    """A trained classifier, which is not trained further and is not saved again."""
+    return _wrap({"main": partial(FrozenScorer, weights=weights)})
 
 
 @registry.architectures("spacy_scripts.SurfacePairs.v1")

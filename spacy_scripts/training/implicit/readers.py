@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from ...pipeline.discourse_annotator import DiscourseAnnotator
 from ...pipeline.host import load_host
 from ...pipeline.implicit_relation_classifier import NAME, READS
 from ...pipeline.layers import LayerPipe, fill_layers, read_parse
+from ..cache import cached_vectors
 
 IMPLICIT = ("Implicit",)
 
@@ -51,13 +53,20 @@ def hold_out(documents: Sequence[LabelledText]) -> tuple[list[LabelledText], lis
 
 
 def read_labelled(
-    nlp: Language, documents: Sequence[LabelledText], types: Collection[str] = IMPLICIT
+    nlp: Language,
+    documents: Sequence[LabelledText],
+    types: Collection[str] = IMPLICIT,
+    preset: str = "fast",
+    cache: str | None = None,
 ) -> list[LabelledDoc]:
-    """Annotate the documents from their raw text, and lay their relations over the result."""
+    """Annotate the documents from their raw text, and lay their relations over the result.
+
+    `preset` fills the layers below. `cache` is a folder that keeps the encoder's vectors.
+    """
     docs = nlp.pipe((document.text for document in documents), batch_size=8)
     progress = tqdm(documents, desc="annotate", unit="doc")
     return [
-        LabelledDoc(_reading(doc, READS), implicit_labels(document, types))
+        LabelledDoc(_reading(doc, READS, preset, cache), implicit_labels(document, types))
         for doc, document in zip(docs, progress, strict=True)
     ]
 
@@ -160,10 +169,15 @@ def _shards(parsed: Path) -> list[Iterator[Doc]]:
     ]
 
 
-def _reading(doc: Doc, layers: Iterable[type[LayerPipe]]) -> Reading:
+def _reading(
+    doc: Doc, layers: Iterable[type[LayerPipe]], preset: str = "fast", cache: str | None = None
+) -> Reading:
     parse = read_parse(doc, NAME)
-    fill_layers(doc, layers, NAME, parse)
-    return Reading(doc, parse)
+    fill_layers(doc, layers, NAME, parse, preset=preset)
+    reading = Reading(doc, parse, partial(cached_vectors, folder=cache))
+    if preset != "fast":
+        _ = reading.vectors  # while the layers' pass over this Doc is still at hand
+    return reading
 
 
 def _spelled(sense: str) -> str:

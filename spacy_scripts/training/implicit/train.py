@@ -26,7 +26,10 @@ from ..fit import Schedule, fit, shuffled
 from .config import STAGES, Stage, has_stage
 from .readers import like_labelled
 
-_DETECTOR = Stage(epochs=6, batch_size=128, learn_rate=0.01)
+_DETECTORS = {
+    "detector": Stage(epochs=6, batch_size=128, learn_rate=0.01),
+    "second_detector": Stage(epochs=3, batch_size=64, learn_rate=0.001),
+}
 
 
 @dataclass(frozen=True)
@@ -97,13 +100,11 @@ def tune(
         if "labelled" in config["stages"][name]:
             score = partial(_accuracy, scorer, [scorer.read(e.pair) for e in dev], dev)
             _run_stage(config, name, "labelled", scorer, gold, seed, score if dev else None)
-    detector = network.detector
-    adam, objective = (
-        torch.optim.Adam(detector.parameters()),
-        partial(pair_loss, loss=cross_entropy),
-    )
-    instances = detection_instances(detector, data.train)
-    _fit(detector, instances, _DETECTOR, objective, [adam], seed, name="detector")
+    for name, detector in network.detectors.items():
+        adam = torch.optim.Adam(detector.parameters())
+        objective = partial(pair_loss, loss=cross_entropy)
+        instances = detection_instances(detector, data.train)
+        _fit(detector, instances, _DETECTORS[name], objective, [adam], seed, name=name)
     calibrate(network, data.dev)
     return network
 
@@ -161,7 +162,7 @@ def _start_network(config: Mapping[str, Any], data: TrainingData) -> PairNetwork
         name: [pair for stage in STAGES if stage in {*own, "labelled"} for pair in pairs[stage]]
         for name, own in stages.items()
     }
-    network = PairNetwork(labels, registry.resolve({"m": config["model"]})["m"].attrs["members"])
+    network = PairNetwork.of(labels, registry.resolve({"m": config["model"]})["m"].attrs)
     network.config = dict(config["model"])
     network.start(seen, [p for doc in data.train for p in doc.proposed], data.word_vectors)
     return network

@@ -149,7 +149,9 @@ def _is_name(line: str) -> bool:
         len(words) < 80
         and words[:1].isupper()
         and not (_NAMED.fullmatch(words) or _NUMBERED.fullmatch(words))
-        and (words.isupper() or words.istitle() or not _SENTENCE.search(words))
+        and (
+            all(w[0].isupper() or len(w) < 4 for w in words.split()) or not _SENTENCE.search(words)
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """A Doc's tokens and tree as Python lists, which rules read far faster than Tokens."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,7 +17,8 @@ _BULLET = re.compile(r"[-*•‣◦▪·–]|\d{1,2}[.)]")
 class Parse:
     """Parallel lists with an item for each token.
 
-    words: the text. lower, lemmas: in lower case, with straight apostrophes.
+    words: the text, with accents composed and no soft hyphens.
+    lower, lemmas: in lower case, with straight apostrophes.
     spaces: whether a space follows. pos, tags, deps: spaCy's labels.
     heads: the head's index, which for a root is its own.
     children: the dependents' indices in text order.
@@ -29,7 +31,7 @@ class Parse:
         table = doc.to_array(attributes).reshape(len(doc), len(attributes))
         columns = table[:, :5].T.tolist()
         strings = doc.vocab.strings
-        text = {key: strings[key] for key in set().union(*columns)}
+        text = {key: _plain(strings[key]) for key in set().union(*columns)}
         folded = {key: value.lower().replace("’", "'") for key, value in text.items()}
         self.words: list[str] = [text[key] for key in columns[0]]
         self.lower: list[str] = [folded[key] for key in columns[0]]
@@ -85,6 +87,12 @@ class Parse:
             if self.spaces[end] or "".join(self.words[end + 1 : end + 2]).isspace():
                 return bool(_BULLET.fullmatch("".join(self.words[start : end + 1])))
         return False
+
+
+def _plain(word: str) -> str:
+    return (
+        word if word.isascii() else unicodedata.normalize("NFC", word.replace("\xad", "") or word)
+    )
 
 
 def top_down(parse: Parse) -> list[int]:

@@ -28,8 +28,10 @@ def test_headings_of_each_style(headings):
 
 
 def test_a_name_on_its_own_line_and_a_volume_join_the_title():
-    found = titles("VOLUME I", "CHAPTER I.\nThe Pool", "", "VOLUME II", "CHAPTER I", "HOME", "")
-    assert found == ["VOLUME I, CHAPTER I. The Pool", "VOLUME II, CHAPTER I HOME"]
+    found = titles(
+        "VOLUME I", "CHAPTER I.\nWho Stole the Tarts?", "", "VOLUME II", "CHAPTER I", "HOME", ""
+    )
+    assert found == ["VOLUME I, CHAPTER I. Who Stole the Tarts?", "VOLUME II, CHAPTER I HOME"]
 
 
 def test_the_contents_are_no_chapters():

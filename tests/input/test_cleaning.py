@@ -114,6 +114,7 @@ def test_decomposed_accents_name_the_same_people(nlp):
         ("to-\nday or to-day; Ravel-\nston", "to-day or to-day; Ravelston"),
         ("It fell.[6]Then [1, 2] it[note 3] rose.¹²", "It fell. Then it rose."),
         ("_any_thing **a *b* c** _two\nlines_", "anything a b c two lines"),
+        ("<p>Al &amp; <b>Bo</b>&nbsp;ran</p>\x1b[1mR&notes; <3", "Al & Bo ran.\n\nR&notes; <3"),
         ("a ﬁne\xa0da\u200by", "a fine day"),
         (f"== Life ==\nAnn left {'=' * 4000} then.", "Life.\n\nAnn left then."),
         (
@@ -135,7 +136,7 @@ def test_what_is_cleaned(text, expected):
     "text",
     [
         "[T]he man walk[s] to [the] U.S.A. with a B.Sc. from Amazon.Com for 1,000.50.",
-        "See www.a.org/b.Html or Jo.Lind@a.org, and pass --verbose to a_b_c at the U.S.–Mexico line.",
+        "See www.a.org/b.Html or Jo.Lind@a.org, and pass --verbose to a_b_c in U.S.–Mexico.",
         "Mr. B-- said f*** to 2 * 3 * 4 m² in 1914--18, and—then to Miss ____ too.",
         "“We sold it,” she said.\n\n“Why?”",
     ],

@@ -62,7 +62,7 @@ DOCUMENTS = {
     "declared.htm": ('<meta charset="windows-1250">Wałęsa left.'.encode("cp1250"), "Wałęsa left."),
     "deep.html": ("<div>" * 3000 + FENCE, FENCE),
     "film.srt": (
-        "1\n00:00:02,000 --> 00:00:04,000\nThe sheriff arrested\n\n"
+        "1 \n00:00:02,000 --> 00:00:04,000 \nThe sheriff arrested\n\n"
         "2\n00:00:04,100 --> 00:00:06,000\nthe blacksmith.\n\n"
         "3\n00:00:06,100 --> 00:00:07,000\n{\\an8}[door slams]\n- Why?\n- <i>He lied.</i>\n",
         "The sheriff arrested the blacksmith.\n\nWhy?\n\nHe lied.",
@@ -122,6 +122,11 @@ def test_a_json_array_is_read_like_json_lines(indent):
     documents, errors = read(".", max_characters=80)
     assert [(d.id, d.text) for d in documents] == [(f"{path}:1", 'a "]" b'), ("4", "d")]
     assert "record 2: " in errors[0] and "record 3: longer" in errors[1] and len(errors) == 2
+
+
+def test_a_comment_before_a_json_array_spoils_no_record():
+    documents, [error] = read(save("a.json", '// my notes\n[\n{"text": "a"}\n]'))
+    assert [d.text for d in documents] == ["a"] and error.startswith("a.json, line 1: ")
 
 
 def test_a_cut_json_array_keeps_its_whole_records():

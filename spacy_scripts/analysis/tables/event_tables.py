@@ -15,7 +15,8 @@ from ...formats.graphs import EDGE_COLUMNS, event_labels, triples
 from ...formats.tables.schema import TABLES
 from ...formats.tables.store import TableFolder
 from ..cache import Cache
-from ..search.searcher import SIDES, SearchIndex, best_rows, write_index
+from ..search.indexing import write_index
+from ..search.searcher import SIDES, SearchIndex, best_rows
 from .aliases import Aliases, read_aliases, write_renamed
 from .counting import count_events
 from .export import export_tables, relation_batches, vector_batches

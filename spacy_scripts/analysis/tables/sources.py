@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ...errors import InputError
 from ...formats.annotated import annotated_files, read_annotated, to_record
-from ...formats.tables.rows import Json
+from ...formats.tables.document import Json
 from ...formats.tables.store import TableFolder, write_tables
 from ...formats.tables.upgrade import write_upgraded
 from ..cache import Cache

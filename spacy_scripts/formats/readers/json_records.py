@@ -10,9 +10,10 @@ from ..text import filled_lines, parse_object
 from .records import Records, Request
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}]|[^\s,\[\]{{}}"\ufeff]++|"', re.DOTALL)
+_TOKEN = re.compile(rf'{_STRING}|(?://|#)[^\n]*|[\[\]{{}}]|[^\s,\[\]{{}}"\ufeff]++|"', re.DOTALL)
 _TO_BRACKET = re.compile(rf'(?:[^\[\]{{}}"]++|{_STRING})*+([\[\]{{}}])', re.DOTALL)
-_SPREAD = re.compile(r"[\s\ufeff]*(?:\[|\{[ \t]*\n)")
+# A comment or a code fence may stand before it, as a bad record.
+_SPREAD = re.compile(r"(?:\s*+(?:```|//|#).*\n)*[\s\ufeff]*(?:\[|\{[ \t]*\n)")
 
 
 def read_json(blocks: Iterator[str], request: Request) -> Records:

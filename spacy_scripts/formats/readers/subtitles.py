@@ -20,6 +20,7 @@ def read_subtitles(blocks: Iterator[str], request: Request) -> Records:
     import webvtt
 
     markup = "".join(request.within_bytes(blocks)).strip()
+    markup = "\n".join(line.strip() or line for line in markup.split("\n"))
     kind = "vtt" if markup.startswith("WEBVTT") else "srt"
     with blame_format(request, "SRT or WebVTT subtitles"):
         cues = list(webvtt.from_buffer(io.StringIO(markup), format=kind)) if markup else []

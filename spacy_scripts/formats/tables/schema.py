@@ -60,6 +60,14 @@ TABLES = SCHEMAS | {
         f"incident_id:int lemma trigger event_id:int start:int end:int sentence {_DOCUMENT}"
     ),
     "participants": _schema(f"incident_id:int role name text number:int entity_id:int {_DOCUMENT}"),
+    "characters": _schema(
+        f"entity_id:int name aliases pronouns n_mentions:int n_quotes:int {_DOCUMENT}"
+    ),
+    "quotes": _schema(
+        """speaker addressee quote cue score:float speaker_id:int addressee_id:int
+        start:int end:int chapter_number:int chapter_title """
+        + _DOCUMENT
+    ),
 }
 """Every table."""
 
@@ -81,7 +89,7 @@ VECTORS = pa.schema([("vector", pa.list_(pa.float32()))])
 
 NAME_COLUMNS = frozenset(
     """subject object reported_by name head_subject head_object tail_subject tail_object
-    joined_place""".split()
+    joined_place speaker addressee""".split()
 )
 """The columns that hold resolved names, and so those that aliases change."""
 

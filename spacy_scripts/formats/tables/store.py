@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from .carried import CarriedColumns
-from .rows import Json, Rows
+from .document import Json
+from .rows import Rows
 from .schema import FIRST_SCHEMAS, TABLES, VECTORS, VERSION
 
 _BATCH_ROWS = 8192

@@ -1,17 +1,27 @@
 """Marks that are no words, and words that a tokenizer would not find."""
 
+import html
 import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
+from html.entities import html5
 
 from .edits import Edit
 
 _CHARACTERS = re.compile(
-    r"(?P<invisible>\xad(?![ \t]*[\r\n])|[\u200b\u200e\u200f\u2060\ufeff\0-\x08\x0e-\x1b\x7f])"
+    r"(?P<invisible>\x1b\[[\d;]{0,20}m"
+    r"|\xad(?![ \t]*[\r\n])|[\u200b\u200e\u200f\u2060\ufeff\0-\x08\x0e-\x1b\x7f])"
     r"|(?P<hyphen>[\u2010\u2011])"
     r"|(?P<composed>.[\u0300-\u036f]{1,8}|[\ufb00-\ufb06])"
     r"|(?P<rule>(?P<symbol>[^\w\s]|_)(?:[^\w\s]|_){19,})"
+)
+
+_HTML = re.compile(
+    r"</?(?:(?P<block>p|div|li|[ou]l|h[1-6]|blockquote|table|t[dhr])|(?P<line>br)"
+    r"|[abiu]|em|strong|span|font|img|su[bp]|small|cite)(?:\s[\w-]+=[^<>]{1,1000})?\s?/?>"
+    r"|(?P<entity>&(?:[a-z]{2,8}\d{0,2}|#\d{2,6}|#x[\da-f]{2,5});)",
+    re.IGNORECASE,
 )
 
 _NUMBERS = r"\d{1,3}(?: ?[,–-] ?\d{1,3}){0,10}"
@@ -46,6 +56,15 @@ _COMMA = re.compile(r"(?:(?<=[\d)”]),|(?<=[a-z]{2});)(?=[a-z]{2})")
 _ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:://|@|www\.|\w/\w|\\|\w\(|&\w+;))\S+")
 # As in "Amazon.Com" and "B.Sc".
 _NO_WORDS = frozenset("Com Net Org Ed Eng Litt Mus Phil Sc Tech".split())
+
+
+def drop_html(text: str) -> Iterator[Edit]:
+    """Drop the common tags that scraping leaves in a text, and spell out its entities."""
+    for found in _HTML.finditer(text):
+        if found["entity"] and found[0][1] != "#" and found[0][1:] not in html5:
+            continue
+        gap = "\n\n" if found["block"] else "\n" if found["line"] else ""
+        yield *found.span(), html.unescape(found[0]) if found["entity"] else gap
 
 
 def plain_characters(text: str) -> Iterator[Edit]:

@@ -120,7 +120,10 @@ class Event:
         if index is None or text not in _PRONOUNS:
             return text
         entity = self._entity(self._record.arguments[index][2])
-        return text if entity is None or entity.main.root.pos_ == "PRON" else _lower(entity.main)
+        if entity is None:
+            return text
+        is_nameless = entity.main.root.pos_ == "PRON" and entity.name == span_text(entity.main)
+        return text if is_nameless else entity.name.lower()
 
     def __eq__(self, other: builtins.object) -> bool:
         return (

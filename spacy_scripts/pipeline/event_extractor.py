@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from ..annotations.characters import quote_records
 from ..annotations.entities import entity_records
 from ..annotations.records import EventRecord
 from ..annotations.store import Layer
@@ -53,17 +54,17 @@ class EventExtractor(HeadPipe):
     def predict(self, doc: Doc, parse: Parse) -> list[EventRecord]:
         """The Doc's events, linked to its entity chains."""
         from ..linguistics.events import extract_events
+        from ..linguistics.events.attribution import credit_speakers
         from ..linguistics.incidents.triggers import revise_modality
 
         events = extract_events(
             parse, entity_records(doc), headwords=self.headwords, max_length=self.max_length
         )
+        events = credit_speakers(events, quote_records(doc))
         if (head := self.head("triggers")) is None:
             return events
-        happened = {
-            word: odds for word, (_, odds) in tag_words(head, doc, parse, events, False).items()
-        }
-        return [revise_modality(parse, event, happened[event.trigger]) for event in events]
+        logits = tag_words(head, doc, parse, events, nouns=False)
+        return [revise_modality(parse, event, logits[event.trigger][1]) for event in events]
 
 
 def tag_words(

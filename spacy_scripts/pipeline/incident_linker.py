@@ -40,7 +40,7 @@ class IncidentLinker(HeadPipe):
         if (tagger := self.head("triggers")) is None:
             triggers = find_triggers(parse, events)
         else:
-            triggers = choose_triggers(events, tag_words(tagger, doc, parse, events, True))
+            triggers = choose_triggers(events, tag_words(tagger, doc, parse, events, nouns=True))
         mentions = read_mentions(parse, events, triggers)
         if (scorer := self.head("links")) is None or len(mentions) < 2:
             links = link_by_rules(parse, mentions)

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import torch
 from spacy.util import load_config
 
+from spacy_scripts.models.incidents.links import Pairs
+from spacy_scripts.models.incidents.triggers import Words
 from spacy_scripts.training.connectives import read_connectives
 from spacy_scripts.training.coreference.ranker import read_coreference
 from spacy_scripts.training.examples import as_examples
@@ -55,6 +58,16 @@ def connectives(folder):
     return read_connectives([folder]) * 20
 
 
+def triggers(folder):
+    labels, vectors = torch.tensor([[1, 1], [1, 0], [0, 0]]), 4 * torch.eye(3)
+    return [Words(vectors, vectors, [["tag VBD"], ["tag VB"], []], labels, (True, True))] * 5
+
+
+def mention_pairs(folder):
+    pairs, labels = torch.tensor([[0, 1], [0, 2], [1, 2]]), torch.tensor([True, False, False])
+    return [Pairs(torch.eye(3), pairs, torch.eye(3), labels, True)] * 5
+
+
 def stories(nlp, folder):
     return toys.examples(nlp, toys.toy_stories(3))
 
@@ -67,6 +80,8 @@ SURFACE = {"@architectures": "spacy_scripts.SurfacePairs.v1"}
 PARTS = {
     "resolver": head("resolver.cfg", coreference),
     "connectives": head("connectives.cfg", connectives),
+    "triggers": head("triggers.cfg", triggers),
+    "links": head("incident_links.cfg", mention_pairs),
     "scripts": Part(
         "event_embedder", {"weights": None, "model": toys.TINY}, stories, "mcnc_strict"
     ),

@@ -105,6 +105,13 @@ def test_search_finds_nouns_and_else_shows_the_nearest(tables, annotated):
     assert not printed and "Nothing matches" in summary and "crashed" in summary
 
 
+def test_characters_and_quotations_have_tables(rules):
+    tables = EventTables(rules('"I sold the farm," said Maria Lund. Maria wept.'))
+    assert rows(tables["characters"], "name n_quotes") == [("Maria Lund", 1)]
+    [(speaker, quote, cue)] = rows(tables["quotes"], "speaker quote cue")
+    assert (speaker, quote.rstrip(","), cue) == ("Maria Lund", "I sold the farm", "said")
+
+
 def test_exported_incidents_are_read_back(tables, tmp_path):
     tables.export(tmp_path, "parquet")
     assert EventTables(tmp_path)["incidents"] == tables["incidents"]

@@ -25,11 +25,11 @@ _DOUBT = 0.3  # what a cause loses as it is less surely one
 
 def write_index(tables: TableFolder, folder: Path) -> None:
     """Index the events, and after them each cause and effect that is a bare phrase."""
-    from ...data import BUNDLED
+    from ...data import FAST
     from ...models.checkpoint import read_network
     from .build import LexiconBuilder
 
-    builder = LexiconBuilder(read_network(BUNDLED))
+    builder = LexiconBuilder(read_network(FAST))
     events = tables.table("events", ["predicate", "trigger", "modality", "start", "document_id"])
     predicates = events["predicate"].combine_chunks().dictionary_encode()
     actions, negated = (

@@ -17,10 +17,10 @@ def character_tables(document: Document) -> dict[str, list[Row]]:
 
 
 def _character(document: Document, character: Json, quotes: int) -> Row:
-    entity, pronouns = character["entity"], character["pronouns"]
+    entity = character["entity"]
     return (
         *(document.first_entity + entity, character["name"], "; ".join(character["aliases"])),
-        pronouns if pronouns is None or isinstance(pronouns, str) else "/".join(pronouns),
+        "/".join(character["pronouns"]),
         *(len(document.record["entities"][entity]["mentions"]), quotes),
     )
 

@@ -14,5 +14,5 @@ with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1360, "height": 680})
     page.set_content(render(doc, title="The ferry"))
-    page.locator("#text").get_by_role("button", name="frightened").click()
+    page.locator("#cast button").first.click()
     page.screenshot(path=Path(__file__).parent.parent / "docs" / "images" / "view.png")

@@ -9,7 +9,7 @@ import typer
 
 from ..atomic import write_atomic
 from ..errors import InputError
-from .common import DEFAULT_HOST, Code, Host, Implicit, check_file, import_code
+from .common import DEFAULT_HOST, Code, Host, Implicit, Preset, Presets, check_file, import_code
 from .inputs import BadRecords, DateOrder, Encoding, Inputs, NoClean, TextColumn
 
 
@@ -31,17 +31,19 @@ def view(
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most documents on the page.")] = 200,
     max_expected: Annotated[
-        int, typer.Option(min=0, help="The most events that get the model's expectations.")
-    ] = 5000,
+        int | None,
+        typer.Option(min=0, help="The most events that get predictions; by default the key ones."),
+    ] = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
     date_order: DateOrder = None,
     no_clean: NoClean = False,
     model: Host = DEFAULT_HOST,
+    preset: Preset = Presets.default,
     implicit: Implicit = None,
     code: Code = None,
 ) -> None:
-    """Write a page on which to explore a text's events, characters and relations."""
+    """Write a page that shows who did what in a text, why, and what might come next."""
     from tqdm import tqdm
 
     from ..formats.documents import find_files, read_inputs
@@ -49,7 +51,7 @@ def view(
     from ..pipeline.long_texts import annotate_text
     from ..pipeline.scripts import script_model
     from ..visualize.page import PageBuilder
-    from ..visualize.selection import common_title, matching, sectioned
+    from ..visualize.selection import common_title, matching, named
 
     paths = find_files(files, text_column, encoding)
     if output.exists() and any(path.exists() and output.samefile(path) for path in paths):
@@ -73,14 +75,16 @@ def view(
         print(note, file=sys.stderr)
 
     import_code(code)
-    nlp = load_pipeline(model, implicit=implicit)
+    nlp = load_pipeline(model, implicit=implicit, preset=preset.value)
     builder = PageBuilder(script_model(nlp), max_expected, progress=True)
-    texts = sectioned(documents, join)
-    for document, sections in tqdm(texts, "Annotating", unit="text", leave=False, disable=None):
+    texts = named(documents, join)
+    for document, name, sections in tqdm(
+        texts, "Annotating", unit="text", leave=False, disable=None
+    ):
         doc = annotate_text(
             nlp, document.text, document.parsed, clean=not no_clean, date=document.date
         )
-        builder.add(doc, sections)
+        builder.add(doc, name, sections)
     write_atomic(output, builder.build(title or common_title(documents), note))
     print(f"Wrote {output}", file=sys.stderr)
     bad.finish()

@@ -1,80 +1,77 @@
-"""What the story page shows of a Doc, as JSON types. Offsets count UTF-16 units."""
+"""What the story page shows of a record, as JSON types. Offsets count UTF-16 units."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from spacy.tokens import Doc, Span, Token
-
-from ..annotations.causes import get_causes
-from ..annotations.discourse import DiscourseRelation, get_discourse_relations
-from ..annotations.entities import EntityChain, get_entity_chains, span_text
-from ..annotations.events import (
-    PERSONAL_PRONOUNS,
-    Event,
-    event_records,
-    get_event_chains,
-    get_events,
-)
-from ..annotations.labels import Relation, relation_of_sense
-from ..annotations.source import source_offsets, source_text
-from ..annotations.store import Layer, has_layer
+from ..annotations.events import PERSONAL_PRONOUNS
+from ..annotations.labels import Modality
+from ..annotations.story import LIGHT_PREDICATES
+from ..linguistics.incidents.words import COMMON_VERBS, STATES
 from ..pipeline.long_texts import cut_text
+from .links import Range, extent, find_links
 
 Json = dict[str, Any]
+Record = Mapping[str, Any]
 Sections = Sequence[tuple[int, str]]
 """The first character and the name of each section of a text. The first starts at 0."""
 
-_PAGE_CHARACTERS = 40_000
+_PAGE_CHARACTERS = 30_000
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_COPULA = re.compile(
+    r"(\b(am|is|are|was|were|be|been|being)|['’](m|s|re))(n['’]t)?(\s+\w+){0,2}\s+$"
+)
+_COPULA_REACH = 40
+_UNTOLD = COMMON_VERBS | STATES | LIGHT_PREDICATES
+# The weight of an event where there are no incidents to give it their salience.
+_USUAL_WEIGHT = 0.1
 
 
 class Content:
-    """Reads whichever layers a Doc has."""
+    """Reads whichever layers a record has."""
 
-    def __init__(self, doc: Doc) -> None:
-        self._doc, self._text = doc, source_text(doc)
+    def __init__(self, record: Record) -> None:
+        self._record, self._text = record, record["text"]
         self._astral = [match.start() for match in _ASTRAL.finditer(self._text)]
-        has_events = has_layer(doc, Layer.EVENTS)
-        self.events = get_events(doc) if has_events else []
-        self.chains = sorted(
-            get_event_chains(doc) if has_events else [],
-            key=lambda chain: (not _is_person(chain.protagonist), -len(chain.events)),
-        )
-        records = event_records(doc) if has_events else []
-        self._event_at = {record.clause: i for i, record in reversed(list(enumerate(records)))}
-        self._event_at |= {record.trigger: i for i, record in enumerate(records)}
+        self._incidents = record.get("incidents") or []
+        self._saliences = {
+            event: incident["salience"] * incident["happened"]
+            for incident in self._incidents
+            for event in incident["events"]
+        }
 
-    def to_json(self, sections: Sections) -> Json:
-        """Everything but the model's expectations."""
-        doc = self._doc
-        layers = (Layer.EVENTS, Layer.EXPLICIT)
-        sentences = doc.sents if len(doc) and doc.has_annotation("SENT_START") else []
+    def to_json(self, title: str, sections: Sections = ()) -> Json:
+        """Everything but the predictions. Without `sections`, the text's chapters are used."""
+        record = self._record
         return {
+            "title": title,
+            "date": record.get("date"),
             "text": self._text,
-            "pages": list(self._pages(sections)),
-            "sentences": [0, *(self._range(s)[0] for s in sentences if s.start)],
-            "events": [self._event(event) for event in self.events],
+            "pages": list(self._pages(sections or self._chapters(title))),
+            "sentences": [self._at(start) for start, _ in record["sentences"]],
+            "events": list(map(self._event, record["events"])),
             "characters": list(self._characters()),
-            "relations": list(self._relations()) if has_layer(doc, Layer.EXPLICIT) else [],
-            "missing": [layer.value for layer in layers if not has_layer(doc, layer)],
+            "quotes": list(map(self._quote, record.get("quotes") or [])),
+            "incidents": list(map(self._incident, self._incidents)),
+            "relations": [link.to_json(self._range) for link in find_links(record)],
         }
 
     def _at(self, offset: int) -> int:
         return offset + bisect_left(self._astral, offset)
 
-    def _range(self, span: Span | Token) -> tuple[int, int]:
-        start, end = source_offsets(span)
-        return self._at(start), self._at(end)
+    def _range(self, range_: Range) -> Range:
+        return self._at(range_[0]), self._at(range_[1])
 
-    def _ranges(self, tokens: Sequence[Token]) -> list[tuple[int, int]]:
-        """Tokens that may have gaps, as one range for each unbroken run."""
-        present = {token.i for token in tokens}
-        starts = (self._range(token)[0] for token in tokens if token.i - 1 not in present)
-        ends = (self._range(token)[1] for token in tokens if token.i + 1 not in present)
-        return list(zip(starts, ends, strict=True))
+    def _span(self, span: Record | None) -> Range | None:
+        return None if span is None else self._range(extent(span))
+
+    def _chapters(self, title: str) -> Sections:
+        starts = [(c["start"], c["title"]) for c in self._record.get("chapters") or []]
+        if not starts or self._text[: starts[0][0]].strip():
+            return [(0, title), *starts]
+        return [(0, starts[0][1]), *starts[1:]]
 
     def _pages(self, sections: Sections) -> Iterator[Json]:
         """A browser lays out one page at a time, so a novel is as quick as a chapter."""
@@ -83,98 +80,112 @@ class Content:
             for number, part in enumerate(parts, start=1):
                 yield {
                     "name": name if len(parts) == 1 else f"{name} ({number} of {len(parts)})",
-                    "range": (self._at(start), self._at(start + len(part))),
+                    "range": self._range((start, start + len(part))),
                 }
                 start += len(part)
 
-    def _event(self, event: Event) -> Json:
-        subject, object_ = (_name(event, span) for span in (event.subject, event.object))
+    def _event(self, event: Record) -> Json:
+        state = self._is_state(event)
         return {
-            "words": (subject, event.predicate, object_),
-            "trigger": self._range(event.trigger),
-            "state": event.trigger.pos_ == "ADJ",
-            "modality": event.modality.value,
-            "source": None if event.source is None else span_text(event.source),
-            "arguments": [
-                (a.role, self._range(a.span), None if a.entity is None else a.entity.id)
-                for a in event.arguments
-            ],
+            "words": (
+                self._name(event, "subject"),
+                event["predicate"],
+                self._name(event, "object"),
+            ),
+            "trigger": self._span(event["trigger"]),
+            "state": state,
+            "modality": event["modality"],
+            "source": event["source"] and _words(event["source"]),
+            "arguments": self._participants(event["arguments"]),
+            "weight": 0 if state else round(self._weight(event), 3),
         }
+
+    def _participants(self, found: Sequence[Record]) -> list[tuple[str, Range | None, int | None]]:
+        return [(one["role"], self._span(one["span"]), one["entity"]) for one in found]
+
+    def _name(self, event: Record, role: str) -> str | None:
+        """A subject or object as `resolved` has it, but in its letter case, and with "himself"."""
+        if (span := event[role]) is None:
+            return None
+        own = _words(span)
+        entity = next((a["entity"] for a in event["arguments"] if a["span"] == span), None)
+        stays = own.lower() in event["resolved"][1:] or own.endswith(("self", "selves"))
+        return own if stays or entity is None else self._record["entities"][entity]["name"]
+
+    def _is_state(self, event: Record) -> bool:
+        """An adjective is its own predicate, and follows a form of "be"."""
+        start, word = event["trigger"]["start"], event["trigger"]["text"].lower()
+        if event["subject"] is None or word not in event["predicate"].split("_"):
+            return False
+        return bool(_COPULA.search(self._text, max(start - _COPULA_REACH, 0), start))
+
+    def _weight(self, event: Record) -> float:
+        """How well an event would stand for the story, or 0 if it is no deed."""
+        verb = event["predicate"].partition("_")[0]
+        if event["negated"] or verb in _UNTOLD:
+            return 0
+        if event["modality"] not in (Modality.ASSERTED, Modality.REPORTED):
+            return 0
+        return self._saliences.get(event["id"], 0) if self._incidents else _USUAL_WEIGHT
 
     def _characters(self) -> Iterator[Json]:
-        if has_layer(self._doc, Layer.EVENTS):
-            found = [(chain.protagonist, chain.events, chain.roles) for chain in self.chains]
-        elif has_layer(self._doc, Layer.ENTITIES):
-            found = [(entity, [], []) for entity in get_entity_chains(self._doc) if len(entity) > 1]
-        else:
-            found = []
-        for entity, events, roles in found:
+        record = self._record
+        chains = {chain["protagonist"]: chain for chain in record["chains"]}
+        lone = {
+            argument["entity"]: {"events": [event["id"]], "roles": [argument["role"]]}
+            for event in record["events"]
+            for argument in event["arguments"]
+            if argument["role"] in ("subject", "object")
+        }
+        characters = record.get("characters")
+        for character in _people(record) if characters is None else characters:
+            id = character["entity"]
+            chain = chains.get(id) or lone.get(id) or {"events": [], "roles": []}
             yield {
-                "id": entity.id,
-                "name": entity.name,
-                "person": _is_person(entity),
-                "mentions": [self._range(mention) for mention in entity],
-                "events": [event.i for event in events],
-                "roles": roles,
+                "id": id,
+                "name": character["name"],
+                "aliases": character["aliases"],
+                "pronouns": "/".join(character["pronouns"]),
+                "mentions": list(map(self._span, record["entities"][id]["mentions"])),
+                "events": chain["events"],
+                "roles": chain["roles"],
             }
 
-    def _relations(self) -> Iterator[Json]:
-        signals: set[int] = set()
-        for relation in get_discourse_relations(self._doc):
-            signals.update(token.i for token in relation.connective)
-            label, sides = _label(relation)
-            facts = {"kind": relation.kind, "sense": relation.sense, "score": relation.score}
-            yield facts | self._link(label, sides, relation.connective)
-        for cause in get_causes(self._doc):
-            if len(cause.cue) and signals.isdisjoint(token.i for token in cause.cue):
-                sides = [list(cause.effect), list(cause.cause)]
-                yield {"kind": "explicit"} | self._link("reason", sides, list(cause.cue))
-
-    def _link(self, label: str, sides: list[list[Token]], signal: list[Token]) -> Json:
-        heads = [self._head(tokens) for tokens in sides]
+    def _quote(self, quote: Record) -> Json:
         return {
-            "label": label,
-            "signal": self._ranges(signal),
-            "clauses": [self._ranges(tokens) for tokens in sides],
-            "anchors": [self._range(head) for head in heads],
-            "events": [self._event_at.get(head.i) for head in heads],
+            "spans": list(map(self._span, quote["spans"])),
+            "speaker": quote["speaker"],
+            "addressee": quote["addressee"],
+            "cue": self._span(quote["cue"]),
+            "score": round(quote["score"], 3),
         }
 
-    def _head(self, tokens: Sequence[Token]) -> Token:
-        """The word at which an arrow meets a clause: its main event's, if it has one."""
-        present = {token.i for token in tokens}
-        roots = [t for t in tokens if t.head.i == t.i or t.head.i not in present]
-        for token in (*roots, *tokens):
-            if token.i in self._event_at:
-                return self.events[self._event_at[token.i]].trigger
-        return next((t for t in roots if not (t.is_punct or t.is_space)), tokens[0])
+    def _incident(self, incident: Record) -> Json:
+        time, mentions = incident["time"], incident["mentions"]
+        # A verb shows its own event's arguments.
+        has_noun = len(mentions) > len(incident["events"])
+        return {
+            "name": incident["name"],
+            "mentions": list(map(self._span, mentions)),
+            "participants": self._participants(incident["participants"]) if has_noun else [],
+            "happened": incident["happened"],
+            "time": time and (self._span(time["span"]), time["value"]),
+            "place": self._span(incident["place"]),
+            "salience": round(incident["salience"], 3),
+        }
 
 
-def _name(event: Event, span: Span | None) -> str | None:
-    """A subject or object as `resolved()` has it, but in its letter case, and with "himself"."""
-    if span is None:
-        return None
-    entities = [a.entity for a in event.arguments if a.span == span and a.entity is not None]
-    own = span_text(span)
-    stays = own.lower() in event.resolved()[1:] or own.endswith(("self", "selves"))
-    return own if stays or not entities else entities[0].name
+def _words(span: Record) -> str:
+    return " ".join(span["text"].split())
 
 
-def _label(relation: DiscourseRelation) -> tuple[str, list[list[Token]]]:
-    """A word for the relation, and its clauses in the order of the arrow."""
-    sides = [relation.arg1_tokens, relation.arg2_tokens]
-    if (mapped := relation_of_sense(relation.sense)) is None:
-        return relation.sense.split(".")[:2][-1].lower(), sides
-    plain = {
-        Relation.ASYNCHRONOUS: "then",
-        Relation.SYNCHRONY: "while",
-        Relation.CONJUNCTION: "and",
-    }
-    return plain.get(mapped[0], mapped[0].value), sides[::-1] if mapped[1] else sides
-
-
-def _is_person(entity: EntityChain) -> bool:
-    """Whether it is mostly called "he", "she" and the like, or has a name and is never "it"."""
-    words = [mention.root.lower_ for mention in entity]
-    personal, neuter = sum(word in PERSONAL_PRONOUNS for word in words), words.count("it")
-    return personal > neuter or (not neuter and entity.main.root.pos_ == "PROPN")
+def _people(record: Record) -> list[Json]:
+    """For annotations stored without characters: the entities that are mostly "he" or "she"."""
+    found = []
+    for entity in sorted(record["entities"], key=lambda entity: -len(entity["mentions"])):
+        words = [mention["text"].lower() for mention in entity["mentions"]]
+        personal, neuter = sum(word in PERSONAL_PRONOUNS for word in words), words.count("it")
+        if personal > neuter or (not neuter and len(words) > 1 and entity["name"].istitle()):
+            name = entity["name"]
+            found.append({"entity": entity["id"], "name": name, "aliases": [], "pronouns": []})
+    return found

@@ -34,17 +34,17 @@ def common_title(documents: Sequence[Document]) -> str:
     return next((name for name in shared if name), f"{len(documents):,} documents")
 
 
-def sectioned(documents: Sequence[Document], join: bool) -> list[tuple[Document, Sections]]:
-    """Each text with its named sections. `join` makes the documents sections of one text."""
+def named(documents: Sequence[Document], join: bool) -> list[tuple[Document, str, Sections]]:
+    """Each text with its name. `join` makes the documents the sections of one text."""
     titles = [_column(document, "title") for document in documents]
     uses = Counter(titles)
     names = [t if t and uses[t] == 1 else d.id for t, d in zip(titles, documents, strict=True)]
     if not join:
-        return [(d, [(0, name)]) for d, name in zip(documents, names, strict=True)]
+        return [(d, name, []) for d, name in zip(documents, names, strict=True)]
     texts = [f"{document.text.strip()}\n\n" for document in documents]
     starts = accumulate(map(len, texts), initial=0)
     whole = replace(documents[0], text="".join(texts), parsed=None)
-    return [(whole, list(zip(starts, names, strict=False)))]
+    return [(whole, common_title(documents), list(zip(starts, names, strict=False)))]
 
 
 def _column(document: Document, name: str) -> str:

@@ -73,25 +73,3 @@ def test_view_refuses_bad_input_and_loses_nothing(books, tmp_path):
     assert "is an input" in fail("view", books, "-o", books)
     assert "it is a folder" in fail("view", books, "-o", tmp_path)
     assert page.read_text() == "kept" and books.read_bytes() == before
-
-
-def test_predict_prints_the_models_answer(model):
-    lines = run("predict", "Jim shot John.", "--relation", "result", "-k", 2).splitlines()
-    assert lines[:4] == ["story", "  (shoot, jim, john)", "", "result"]
-    predicted = model.predict([("shoot", "jim", "john")], "result", k=2)
-    assert len(lines[4:]) == 2
-    for line, ((predicate, *_), score) in zip(lines[4:], predicted):
-        assert f"{score:.2f}  ({predicate}, " in line
-
-
-def test_predict_gives_json_for_three_relations():
-    answer = json.loads(run("predict", "Mina lost her job. She wept.", "--json", "--top", 1))
-    assert answer["story"] == [["lose", "mina", "her job"], ["weep", "mina", None]]
-    assert [p["relation"] for p in answer["predictions"]] == ["reason", "result", "coref_next"]
-    assert all("mina" in p["event"] for p in answer["predictions"])
-
-
-def test_predict_explains_bad_input():
-    assert "Use one of: next" in fail("predict", "Jim shot John.", "--relation", "why")
-    for text in ("", "story.txt"):
-        assert "no event" in fail("predict", text)

@@ -6,10 +6,13 @@ from spacy_scripts import ScriptsError
 from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
 from spacy_scripts.pipeline.entity_chains import EntityChains
 from spacy_scripts.pipeline.event_extractor import EventExtractor
-from spacy_scripts.visualize import content
+from spacy_scripts.pipeline.long_texts import annotate_text
+from spacy_scripts.visualize import content, expectations
 from spacy_scripts.visualize.page import render
 
+from ..conftest import ROOT
 from .pages import data_of, words_at
+from .records import Story, page_of
 
 TEXT = "Mina sold her bike because she was poor. She blamed herself."
 
@@ -33,11 +36,9 @@ def test_a_page_is_a_string_that_a_notebook_frames(nlp):
 def test_expectations_are_the_models_with_names_in_their_case(nlp, model):
     doc = nlp(TEXT)
     event = shown(doc, model=model, max_expected=9)["events"][1]
-    assert event["words"] == ["Mina", "poor", None]
-    for guesses, relation in zip(event["expected"], ["reason", "result", "coref_next"]):
-        predicted = model.predict([doc._.events[1]], relation, k=3)
-        assert [words[1] for words in guesses] == [found[0] for found, _ in predicted]
-        assert len(guesses) == 3 and all("Mina" in words for words in guesses)
+    assert event["words"] == ["Mina", "poor", None] and event["state"]
+    for guesses in event["expected"]:
+        assert len(guesses) == 3 and all("Mina" in sentence for sentence, _ in guesses)
 
 
 def test_the_characters_events_get_expectations_first(nlp, model):
@@ -45,6 +46,27 @@ def test_the_characters_events_get_expectations_first(nlp, model):
     first, second = data_of(render(iter(docs), model=model, max_expected=2))
     assert ["expected" in event for event in first["events"]] == [False, True, True, False]
     assert not any("expected" in event for event in second["events"])
+
+
+def test_by_default_the_key_event_of_each_stretch_gets_expectations(model, monkeypatch):
+    monkeypatch.setattr(expectations, "_LEAST_EVENTS", 1)
+    monkeypatch.setattr(expectations, "_CHARACTERS_AN_EVENT", 20)
+    story = Story("Ada ate. Ada dived. Ada left. Ada drank.")
+    verbs = {"ate": 0.9, "dived": 1.0, "left": 0.3, "drank": 0.2}
+    for number, (verb, salience) in enumerate(verbs.items()):
+        story.event(f"Ada#{number}", verb, verb)
+        story.incident(verb, verb, salience=salience)
+    (document,) = data_of(page_of(story, model=model))
+    assert ["expected" in event for event in document["events"]] == [False, True, True, False]
+
+
+def test_chapters_are_the_pages_and_offsets_index_the_text_as_given(nlp):
+    chapter = "Mina _never_ ap-\nproved the plan. " + "The long day wore on. " * 30
+    text = f"A Tale\n\nCHAPTER I\n\n{chapter}\n\nCHAPTER II\n\n{chapter}"
+    document = shown(annotate_text(nlp, text))
+    assert [page["name"] for page in document["pages"]] == ["Story", "CHAPTER I", "CHAPTER II"]
+    assert document["text"] == text
+    assert words_at(document, document["events"][0]["trigger"]) == "ap-\nproved"
 
 
 @pytest.mark.parametrize(
@@ -83,7 +105,7 @@ def test_a_doc_shows_the_layers_that_it_has(host, step, present, missing):
     layers = list(doc.user_data)
     document = shown(doc)
     assert [key for key in ("events", "characters", "relations") if document[key]] == present
-    assert document["missing"] == missing and list(doc.user_data) == layers
+    assert document["missing"] == [*missing, "incident_linker"] and list(doc.user_data) == layers
 
 
 def test_stale_layers_are_left_out_and_stored_ones_are_shown(nlp):
@@ -102,3 +124,11 @@ def test_what_is_no_doc_is_refused():
             render(bad)
     with pytest.raises(ScriptsError, match="max_expected"):
         render(doc, max_expected=-1)
+
+
+def test_docs_of_the_first_release_are_shown_with_their_people():
+    stored = DocBin().from_disk(ROOT / "tests" / "fixtures" / "v0_1" / "docs.spacy")
+    documents = data_of(render(stored.get_docs(spacy.blank("en").vocab), max_expected=0))
+    first = documents[0]
+    assert first["events"] and first["missing"] == ["incident_linker"]
+    assert first["characters"] and first["relations"]

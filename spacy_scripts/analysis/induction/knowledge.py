@@ -7,7 +7,7 @@ import numpy as np
 
 from ...annotations.labels import Relation
 from ...annotations.records import EventTuple
-from ...data import BUNDLED
+from ...data import FAST
 from ...models.checkpoint import read_network
 from ...models.network import ScriptNetwork
 from ...reasoning.scorer import NetworkScorer, cosines
@@ -56,7 +56,7 @@ class Knowledge:
 @cache
 def bundled_knowledge() -> Knowledge:
     """That of the bundled weights, on whose scale the thresholds of induction are set."""
-    return Knowledge(read_network(BUNDLED))
+    return Knowledge(read_network(FAST))
 
 
 def _events(actions: Sequence[Action]) -> list[EventTuple]:

@@ -1,43 +1,33 @@
-// Draw relations: between the lines within a sentence, and in the margin across sentences.
+// Draw relations between the lines of the text, and down its margin where they cross a line.
 
-const FAMILIES = {
-  reason: "causal",
-  result: "causal",
-  purpose: "causal",
-  condition: "causal",
-  contrast: "contrary",
-  then: "temporal",
-  while: "temporal",
-};
-const familyOf = (relation) => FAMILIES[relation.label] ?? "other";
+const HALF_WORD = 10;
 
 /** Draw the relations, and give the shape of each. All is measured before anything is drawn. */
-function drawArrows(sheet, relations, onHover) {
+function drawArrows(sheet, relations) {
+  const anchors = relations.map((relation) => relation.anchors.map((range) => sheet.within(range)[0]));
   const origin = byId("sheet").getBoundingClientRect();
-  const margin = byId("text").getBoundingClientRect().left - origin.left - 6;
+  const margin = byId("text").getBoundingClientRect().left - origin.left;
   const lineHeight = parseFloat(getComputedStyle(byId("text")).lineHeight);
-  const locate = (anchor) => {
-    const [piece] = sheet.within(anchor);
-    const box = piece.getClientRects()[0] ?? piece.getBoundingClientRect();
-    const [x, y] = [box.x + box.width / 2 - origin.x, box.y + box.height / 2 - origin.y];
-    return { x, y, sentence: piece.parentNode };
+  const locate = (piece) => {
+    const box = [...piece.getClientRects()].at(-1) ?? piece.getBoundingClientRect();
+    return { x: box.x + box.width / 2 - origin.x, y: box.y + box.height / 2 - origin.y };
   };
-  const ends = relations.map((relation) => relation.anchors.map(locate));
-  const taken = { lanes: [], brackets: [], labels: [], marginLabels: [] };
+  const ends = anchors.map((pieces) => pieces.map(locate));
+  const taken = { lanes: [], brackets: [], labels: [], width: origin.width };
   const shapes = relations.map((relation, i) => {
     const [from, to] = ends[i];
-    const lines = Math.round(Math.abs(from.y - to.y) / lineHeight);
-    const near = lines === 0 || (lines === 1 && from.sentence === to.sentence);
-    const route = near
-      ? betweenLines(from, to, relation.label, taken)
-      : inMargin(from, to, margin, taken);
+    const { word, family } = wordingOf(relation);
+    const route = Math.abs(from.y - to.y) < 1.9 * lineHeight ? betweenLines : throughMargin;
+    const { points, label } = route(from, to, word, taken, margin);
+    const [[, bend], [x, y]] = points.slice(-2);
     const shape = el(
-      `g.${relation.kind}.${familyOf(relation)}`,
-      { onmouseenter: () => onHover(relation), onmouseleave: () => onHover(null) },
-      el("path.line", { d: route.line }),
-      el("path.tip", { d: route.tip }),
-      el("text", route.label, relation.label),
+      `g.${kindOf(relation)}.${family}`,
+      { onmouseenter: () => lightUp(relation), onmouseleave: () => lightUp(null) },
+      el("path.line", { d: `M${points.join(" L")}` }),
+      el("path.tip", { d: `M${x},${y} l-3,${bend < y ? -5 : 5} h6 z` }),
+      el("text", label, kindOf(relation) === "explicit" ? word : `${word}?`),
     );
+    shape.onclick = () => pick(relation.ends[0], "detail");
     return [relation, shape];
   });
   fill(byId("arrows"), shapes.map(([, shape]) => shape));
@@ -54,47 +44,39 @@ function claim(taken, row, low, high) {
   return level;
 }
 
-/** The middle of a label: on its line if there is room, else beside it. */
-function placeLabel(taken, row, low, high, label) {
-  const reach = 3 * label.length + 5;
-  const along = high - low > 2 * reach + 8 ? [0.5, 0.25, 0.75, 0.1, 0.9] : [];
-  const places = [...along.map((share) => low + share * (high - low)), high + reach + 3];
-  const near = taken.filter((other) => Math.abs(other.row - row) < 8);
-  const x = places.find((x) => near.every((o) => Math.abs(o.x - x) > o.reach + reach)) ?? places[0];
-  taken.push({ row, x, reach });
-  return x;
+/** The height of a free lane between two x's, above the line whose middle is `row`. */
+function laneAbove(taken, row, x1, x2) {
+  const level = claim(taken.lanes, row, Math.min(x1, x2), Math.max(x1, x2));
+  return row - HALF_WORD - 7 - 4 * (level % 2);
 }
 
-function betweenLines(from, to, label, taken) {
-  const half = 11; // of a word's height
+/** Where a label goes: on its lane if there is room, else beside it. */
+function placeLabel(taken, y, x1, x2, word) {
+  const [low, high, reach] = [Math.min(x1, x2), Math.max(x1, x2), 3 * word.length + 6];
+  const along = high - low > 2 * reach + 8 ? [0.5, 0.25, 0.75, 0.1, 0.9] : [];
+  const beside = high + 2 * reach < taken.width ? high + reach + 3 : low - reach - 3;
+  const places = [...along.map((share) => low + share * (high - low)), beside];
+  const near = taken.labels.filter((other) => Math.abs(other.y - y) < 8);
+  const x = places.find((x) => near.every((o) => Math.abs(o.x - x) > o.reach + reach)) ?? places[0];
+  taken.labels.push({ x, y, reach });
+  return { x, y: y + 3 };
+}
+
+/** The point at which a line from a lane meets a word. */
+const edge = (word, x, lane) => [x, word.y + (lane < word.y ? -HALF_WORD : HALF_WORD)];
+
+function betweenLines(from, to, word, taken) {
   const way = Math.sign(to.x - from.x) || 1;
   const [x1, x2] = [from.x + 4 * way, to.x - 4 * way];
-  const row = Math.max(from.y, to.y);
-  const [low, high] = [Math.min(x1, x2), Math.max(x1, x2)];
-  const level = claim(taken.lanes, row, low, high);
-  const y = row - half - 7 - 7 * (level % 2);
-  // 1 where the lane runs above the word, -1 where it runs below.
-  const [s1, s2] = [from, to].map((end) => (end.y < row - half ? -1 : 1));
-  const [y1, y2] = [from.y - half * s1, to.y - half * s2];
-  const bend = way * Math.min(6, Math.abs(x2 - x1) / 2);
-  return {
-    line: `M${x1},${y1} Q${x1},${y} ${x1 + bend},${y} H${x2 - bend} Q${x2},${y} ${x2},${y2}`,
-    tip: `M${x2},${y2 + s2} l-3,${-5 * s2} h6 z`,
-    label: { x: placeLabel(taken.labels, row, low, high, label), y: y + 3, "text-anchor": "middle" },
-  };
+  const y = laneAbove(taken, Math.max(from.y, to.y), x1, x2);
+  const points = [edge(from, x1, y), [x1, y], [x2, y], edge(to, x2, y)];
+  return { points, label: placeLabel(taken, y, x1, x2, word) };
 }
 
-function inMargin(from, to, margin, taken) {
-  const way = Math.sign(to.y - from.y);
-  const [y1, y2] = [from.y + 4 * way, to.y - 4 * way];
-  const level = claim(taken.brackets, 0, Math.min(y1, y2), Math.max(y1, y2));
-  const x = margin - 12 - 6 * (level % 3);
-  let y = (y1 + y2) / 2 + 3;
-  while (taken.marginLabels.some((other) => Math.abs(other - y) < 11)) y += 11;
-  taken.marginLabels.push(y);
-  return {
-    line: `M${margin},${y1} Q${x},${y1} ${x},${y1 + 9 * way} V${y2 - 9 * way} Q${x},${y2} ${margin},${y2}`,
-    tip: `M${margin + 2},${y2} l-6,-3 v6 z`,
-    label: { x: x - 5, y, "text-anchor": "end" },
-  };
+function throughMargin(from, to, word, taken, margin) {
+  const level = claim(taken.brackets, 0, Math.min(from.y, to.y), Math.max(from.y, to.y));
+  const [x, x1, x2] = [margin - 6 - 4 * (level % 3), from.x - 4, to.x - 4];
+  const [y1, y2] = [laneAbove(taken, from.y, x, x1), laneAbove(taken, to.y, x, x2)];
+  const points = [edge(from, x1, y1), [x1, y1], [x, y1], [x, y2], [x2, y2], edge(to, x2, y2)];
+  return { points, label: placeLabel(taken, y2, x, x2, word) };
 }

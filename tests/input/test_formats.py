@@ -60,6 +60,8 @@ DOCUMENTS = {
         f"# Fence news\n\n{FENCE}\n\n- Bo left",
     ),
     "declared.htm": ('<meta charset="windows-1250">Wałęsa left.'.encode("cp1250"), "Wałęsa left."),
+    "teaser.html": (f"<p>{FENCE}</p><article>More</article>", f"{FENCE}\n\nMore"),
+    "story.html": (f"<p>Subscribe</p><article>{FENCE}</article>", FENCE),
     "deep.html": ("<div>" * 3000 + FENCE, FENCE),
     "film.srt": (
         "1 \n00:00:02,000 --> 00:00:04,000 \nThe sheriff arrested\n\n"

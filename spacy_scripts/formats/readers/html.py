@@ -70,7 +70,9 @@ def html_text(page: "BeautifulSoup") -> str:
     """The paragraphs of the page's main part. Headings and list items are marked as in Markdown."""
     from bs4 import NavigableString, Tag
 
-    main = next((f[0] for n in ("article", "main") if len(f := page.find_all(n)) == 1), page)
+    # A lone article may be a teaser beside the real text.
+    parts = (found[0] for name in ("article", "main") if len(found := page.find_all(name)) == 1)
+    main = next((p for p in parts if 3 * _prose(p) >= _prose(page)), page)
     paragraphs: list[list[str]] = [[]]
     mark = ""
     # Each node comes with whether it is preformatted. `None` stands for the end of a block.
@@ -96,6 +98,11 @@ def html_text(page: "BeautifulSoup") -> str:
                     mark = "- "
             pending += [(child, is_kept or node.name == "pre") for child in node.contents[::-1]]
     return "\n\n".join(filter(None, map(_paragraph, paragraphs)))
+
+
+def _prose(part: "Tag") -> int:
+    """The characters that are not a link's."""
+    return sum(len(s.strip()) for s in part.strings if getattr(s.parent, "name", "") != "a")
 
 
 def _is_unread(tag: "Tag") -> bool:

@@ -1,4 +1,4 @@
-"""The way back from a Doc of cleaned text to the text that the user gave."""
+"""Between clean text and the text that the user gave, whichever of them a Doc holds."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, Token
 
 _KEY = "spacy_scripts.source"
+_SPELLINGS = "spacy_scripts.spellings"
 
 
 def set_source(doc: Doc, text: str, origins: NDArray[np.int32]) -> None:
@@ -38,6 +39,25 @@ def point_to_source(doc: Doc, value: Any) -> None:
             item.update(text=text[start:end], start=start, end=end)
         inner = item.values() if isinstance(item, dict) else item
         pending += [part for part in inner if isinstance(part, dict | list | tuple)]
+
+
+def set_spellings(doc: Doc, spellings: dict[int, str]) -> None:
+    """Note how these tokens of an uncleaned Doc read, with the space after them, once cleaned."""
+    changed = {_name(doc[i]): new for i, new in spellings.items() if new != doc[i].text_with_ws}
+    if changed or _SPELLINGS in doc.user_data:
+        doc.user_data[_SPELLINGS] = changed
+
+
+def clean_spelling(span: Span) -> str:
+    """`span.text`, without the soft hyphens, emphasis and citation marks among its tokens."""
+    if not (spellings := span.doc.user_data.get(_SPELLINGS)):
+        return span.text
+    return "".join(spellings.get(_name(t), t.text_with_ws) for t in span).strip() or span.text
+
+
+def _name(token: Token) -> str:
+    """Unlike an index, this names no other token once the Doc is retokenized."""
+    return f"{token.idx} {token.text}"
 
 
 def _offsets(doc: Doc, start: int, end: int) -> tuple[int, int]:

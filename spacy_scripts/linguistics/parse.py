@@ -14,6 +14,12 @@ Result = TypeVar("Result")
 _BULLET = re.compile(r"[-*•‣◦▪·–]|\d{1,2}[.)]")
 
 
+def parse_table(doc: Doc) -> Any:
+    """What a `Parse` is made of, with a row for each token."""
+    attributes = [ORTH, LEMMA, POS, TAG, DEP, HEAD, SENT_START, SPACY]
+    return doc.to_array(attributes).reshape(len(doc), len(attributes))
+
+
 class Parse:
     """Parallel lists with an item for each token.
 
@@ -26,9 +32,8 @@ class Parse:
     blocks: the number of its paragraph or list item.
     """
 
-    def __init__(self, doc: Doc) -> None:
-        attributes = [ORTH, LEMMA, POS, TAG, DEP, HEAD, SENT_START, SPACY]
-        table = doc.to_array(attributes).reshape(len(doc), len(attributes))
+    def __init__(self, doc: Doc, table: Any = None) -> None:
+        table = parse_table(doc) if table is None else table
         columns = table[:, :5].T.tolist()
         strings = doc.vocab.strings
         text = {key: _plain(strings[key]) for key in set().union(*columns)}

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -14,6 +14,7 @@ from ..annotations.store import Layer, has_layer, write_layer
 from ..data import BUNDLED, FAST, PRESETS
 from ..errors import PipelineError
 from ..linguistics.parse import Parse
+from .mending import mended_table
 
 _ADVICE = 'Load an English pipeline with a parser, such as spacy.load("en_core_web_sm")'
 
@@ -27,13 +28,19 @@ class LayerPipe(Pipe):
 
     layer: ClassVar[Layer]
     needs: ClassVar[tuple[type["LayerPipe"], ...]] = ()
+    _nlp: Language | None = None
 
     def __init__(self, name: str | None = None, *, weights: str = BUNDLED) -> None:
         self.name, self.weights = name or self.layer.value, weights
         self.preset = preset_of(weights)
 
+    def within(self, nlp: Language) -> Self:
+        """Let the pipeline's parser mend the sentences that are not clean. For factories."""
+        self._nlp = nlp
+        return self
+
     def __call__(self, doc: Doc) -> Doc:
-        self._annotate(doc, self.name, read_parse(doc, self.name))
+        self._annotate(doc, self.name, read_parse(doc, self.name, self._nlp))
         return doc
 
     @abstractmethod
@@ -83,7 +90,7 @@ def prepare_pipeline(nlp: Language, name: str) -> None:
     register_extensions()
 
 
-def read_parse(doc: Doc, asked_by: str) -> Parse:
+def read_parse(doc: Doc, asked_by: str, nlp: Language | None = None) -> Parse:
     """The Doc's parse, or an error that names what its pipeline lacks."""
     needed = {"DEP": "parser", "TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
     for attribute, component in needed.items():
@@ -92,4 +99,4 @@ def read_parse(doc: Doc, asked_by: str) -> Parse:
                 f"`{asked_by}` needs a {component}, and none has run on this Doc. {_ADVICE}, "
                 f"keep its {component} enabled, and add `{asked_by}` after it."
             )
-    return Parse(doc)
+    return Parse(doc, mended_table(doc, nlp))

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from ..annotations.source import set_source
 from ..annotations.store import Layer, has_layer
 from ..linguistics import cleaning
+from .mending import PARSING, leave_unmended
 from .tokens import mark_starts, tokenize
 
 # The parser's memory grows with the length of a text.
@@ -21,10 +22,7 @@ _PARSE = ("TAG", "POS", "LEMMA", "DEP")
 _PARSED: list[int | str] = [*_PARSE, "HEAD", "MORPH"]
 _KEPT = (Layer.ENTITIES, Layer.EVENTS, Layer.EXPLICIT)
 # spaCy's own components, which set nothing but tokens' attributes.
-_TOKEN_LEVEL = frozenset(
-    "tok2vec curated_transformer tagger morphologizer parser senter sentencizer attribute_ruler "
-    "lemmatizer trainable_lemmatizer ner entity_ruler".split()
-)
+_TOKEN_LEVEL = PARSING | {"senter", "sentencizer", "ner", "entity_ruler"}
 
 
 def annotate_text(
@@ -57,6 +55,7 @@ def annotate_text(
             set_source(doc, text, cleaned.origins)
     elif not doc.has_annotation("DEP"):
         doc = _parse_stored(nlp, host, mark_starts(doc))
+    leave_unmended(doc)
     if date is not None:
         doc._.date = date
     kept = {layer.value for layer in _KEPT if parsed and has_layer(doc, layer)}

@@ -61,7 +61,8 @@ def scroll_to(page, pixels):
 
 
 def find(page, query):
-    page.fill("#search", query)
+    page.fill("#search", query[:-1])
+    page.press("#search", query[-1])
     page.press("#search", "Enter")
     return texts(page, "#guide [role=status] button")
 
@@ -130,7 +131,8 @@ def test_corrections_apply_at_once_and_download_as_aliases(show, story, tmp_path
     page.select_option("#same-as", "Noor")
     click(page, "#correct", "Merge in")
     page.click("#correct summary")
-    page.fill("#new-name", "Thomas")
+    page.fill("#new-name", "Thoma")
+    page.press("#new-name", "s")
     page.press("#new-name", "Enter")
     page.reload()
     assert texts(page, "#timeline b") == ["shivered", "rescued", "fled", "thanked"]

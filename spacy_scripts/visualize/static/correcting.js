@@ -15,7 +15,7 @@ function correctionForm(person) {
     const name = field.value.trim().replace(/\s+/g, " ");
     if (name && name !== person.name) correct(corrections.joined(name, [person.name]), name);
   };
-  field.onkeydown = ({ key }) => key === "Enter" && rename();
+  onEnter(field, rename);
   const others = cast.people.filter((other) => nameKey(other.name) !== nameKey(person.name));
   const menu = el("select", { id: "same-as", "aria-label": "The same person" });
   const merge = () => correct(corrections.joined(person.name, [menu.value]), person.name);

@@ -36,6 +36,9 @@ function chip(name, count, attributes) {
   return el("button.chip", all, el("span", {}, name), count > 0 && el("small", {}, `${count}`));
 }
 
+const onEnter = (field, action) =>
+  field.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && action());
+
 /** An ISO 8601 date in words, to the precision that it has. */
 function dateInWords(value) {
   const [, year, month, day] = /^(\d{4})(?:-(\d\d))?(?:-(\d\d))?(?:T|$)/.exec(value) ?? [];

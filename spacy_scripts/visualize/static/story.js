@@ -198,7 +198,7 @@ function listen() {
     if (q !== state.q || state.pane !== "guide") go({ tab: "find", q, only: "", pane: "guide" }, { replace: state.tab === "find" });
   };
   byId("search").oninput = settled(find, 200);
-  byId("search").onkeydown = ({ key }) => key === "Enter" && find();
+  onEnter(byId("search"), find);
   const remember = settled(() => writeAddress(false), 400);
   reader.onscroll = () => [notePlace(), remember()];
   window.onpopstate = () => openAddress({ ...state });

@@ -90,6 +90,12 @@ def test_the_events_of_other_formats(nlp, name, expected, tmp_path):
     assert spelled(e.as_tuple() for e in annotate_text(nlp, document.text)._.events) == expected
 
 
+def test_the_oldest_header_of_project_gutenberg():
+    header = "Copy it.\n*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n\n"
+    assert clean_text(f"{header}Ann left.\n\nEnd of Project Gutenberg's Low Tide") == "Ann left."
+    assert clean_text(f"Ann left.\n\n{header}").startswith("Ann left.")
+
+
 def test_decomposed_accents_name_the_same_people(nlp):
     first, last = "André bought the piñata. Noémie baked a soufflé. ", "André carried the canapés."
     mixed, composed = (annotate_text(nlp, text) for text in (first + nfd(last), first + last))
@@ -115,6 +121,7 @@ def test_decomposed_accents_name_the_same_people(nlp):
         ("It fell.[6]Then [1, 2] it[note 3] rose.¹²", "It fell. Then it rose."),
         ("_any_thing **a *b* c** _two\nlines_", "anything a b c two lines"),
         ("<p>Al &amp; <b>Bo</b>&nbsp;ran</p>\x1b[1mR&notes; <3", "Al & Bo ran.\n\nR&notes; <3"),
+        ("It was ap-\n\n\fproved.", "It was approved."),
         ("a ﬁne\xa0da\u200by", "a fine day"),
         (f"== Life ==\nAnn left {'=' * 4000} then.", "Life.\n\nAnn left then."),
         (
@@ -138,6 +145,7 @@ def test_what_is_cleaned(text, expected):
         "[T]he man walk[s] to [the] U.S.A. with a B.Sc. from Amazon.Com for 1,000.50.",
         "See www.a.org/b.Html or Jo.Lind@a.org, and pass --verbose to a_b_c in U.S.–Mexico.",
         "Mr. B-- said f*** to 2 * 3 * 4 m² in 1914--18, and—then to Miss ____ too.",
+        "End of Project Gutenberg feared. Readers protest.",
         "“We sold it,” she said.\n\n“Why?”",
     ],
 )

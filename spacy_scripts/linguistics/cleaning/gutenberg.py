@@ -8,8 +8,9 @@ from .edits import Edit
 _EDGE = re.compile(
     r"^[ \t]{0,40}(?:"
     r"(?P<start>\*{3} ?START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
-    r"(?:[^*]{0,400}\*{3}|.*)|\*END\*? ?THE SMALL PRINT.*)"
-    r"|(?:\*{3} ?)?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+    r"(?:[^*]{0,400}\*{3}|.*))"
+    r"|(?P<small_print>\*END\*? ?THE SMALL PRINT.*)"
+    r"|(?P<stars>\*{3} ?)?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
     r")",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -25,12 +26,13 @@ def book_ranges(text: str) -> list[tuple[int, int]]:
     ranges: list[tuple[int, int]] = []
     start: int | None = 0
     for edge in _EDGE.finditer(text):
-        if edge["start"]:
+        # The oldest books have the small print before their text, and some after it.
+        if edge["start"] or (edge["small_print"] and start == 0 and edge.end() < len(text) * 0.9):
             if start:  # files were joined, and the earlier one has no closing mark
                 ranges.append((start, edge.start()))
             credits = _CREDITS.match(text, edge.end())
             start = credits.end() if credits else edge.end()
-        elif start is not None:
+        elif start or (start == 0 and edge["stars"]):
             ranges.append((start, max(start, edge.start())))
             start = None
     return ranges if start is None else [*ranges, (start, len(text))]

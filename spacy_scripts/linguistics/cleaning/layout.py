@@ -103,15 +103,17 @@ def unwrap(text: str) -> Iterator[Edit]:
         characters[i] = "\0"
     for gap in _GAP.finditer("".join(characters)):
         start, end = gap.span()
+        is_broken = _BROKEN_WORD.match(text, max(start - 2, 0), start) and "\n" in gap[0]
         if start == 0 or end == len(text):
             yield start, end, ""
+        elif is_broken and gap[0].isspace() and text[end].islower():
+            yield start, end, "\n"  # even across a blank line, which is then a page's end
         elif bisect_left(breaks, start) < bisect_left(breaks, end + 1):
             # After a bare word, the parser would take a blank line for another word.
             if text[start - 1].isalnum():
                 yield start, start, "."
             yield start, end, "\n\n"
         else:
-            is_broken = _BROKEN_WORD.match(text, max(start - 2, 0), start) and "\n" in gap[0]
             yield start, end, "\n" if is_broken and text[end].isalnum() else " "
 
 

@@ -54,7 +54,7 @@ def make_discourse_annotator(
         connectives=connectives,
         weights=weights,
         heads=heads,
-    )
+    ).within(nlp)
 
 
 class DiscourseAnnotator(HeadPipe):

@@ -98,6 +98,11 @@ UNJUDGED = [
     "The storm caused no damage.",
     "The bus overturned. Police believe that forty people were on board.",
     "The board has ruled out a merger.",
+    "The firm was, as they say, on its last legs.",
+    "He was ruined, as he put it.",
+    "The house was sold, as she had expected.",
+    "The noise annoyed him, and so did the heat.",
+    "It was the worst flood since the dam burst in 1950.",
 ]
 
 

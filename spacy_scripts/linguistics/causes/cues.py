@@ -25,7 +25,7 @@ _TRANSITIVE = frozenset(
 )
 # These are causal only where their object is a happening: "drove the rise", not "the tractor".
 _FIGURATIVE = frozenset(
-    "breed bring create drive fuel generate ignite inspire produce spawn spur start stir stoke "
+    "breed create drive fuel generate ignite inspire produce spawn spur start stir stoke "
     "unleash".split()
 )
 _HAPPENINGS = MISHAPS | frozenset(

@@ -76,4 +76,5 @@ def _finding(clauses: Clauses, verb: int) -> Statement | None:
 
 def _is_past(parse: Parse, verb: int) -> bool:
     auxiliaries = [i for i in parse.children[verb][:REACH] if parse.deps[i] in ("aux", "auxpass")]
-    return any(parse.tags[i] == "VBD" or parse.lower[i] == "have" for i in (verb, *auxiliaries))
+    has_have = any(parse.lower[i] == "have" for i in auxiliaries[1:])  # "may have", not "have"
+    return has_have or any(parse.tags[i] == "VBD" for i in (verb, *auxiliaries))

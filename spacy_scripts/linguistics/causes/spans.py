@@ -42,10 +42,20 @@ def phrase(clauses: Clauses, head: int, *others: Extent) -> Extent:
         if _opens_aside(parse, i):
             end = i
             break
-    while start < head and (parse.deps[start] == "mark" or parse.lower[start] == "when"):
-        start += 1
     while end - 1 > head and _leads_to_cue(parse, end - 1):
         end -= 1
+    return tidy(parse, (start, end), head)
+
+
+def tidy(parse: Parse, extent: Extent, head: int) -> Extent:
+    """The extent without an opening "that" or "when", or an aside that it does not close."""
+    start, end = extent
+    while start < head and (parse.deps[start] == "mark" or parse.lower[start] == "when"):
+        start += 1
+    for i in reversed(range(max(head + 1, end - _LONGEST_PHRASE), end)):
+        if parse.lower[i] in ("(", ")"):
+            end = i if parse.lower[i] == "(" else end
+            break
     return trim(parse, start, end, head)
 
 

@@ -16,9 +16,10 @@ SUSPECTING = frozenset(
     seem speculate speculation suggest suggestion suppose suspect suspicion theorise theorize
     theory think""".split()
 )
-REPORTING = (SPEECH_VERBS - {"ask", "wonder", "enquire", "inquire"}) | frozenset(
-    """ascribe attribute blame cite confirm determine discover establish find identify list maintain
-    name reveal rule show""".split()
+_ASCRIBING = frozenset({"ascribe", "attribute", "blame", "cite"})
+REPORTING = _ASCRIBING.union(
+    SPEECH_VERBS - {"ask", "begin", "continue", "enquire", "inquire", "order", "wonder"},
+    "confirm determine discover establish find identify list maintain name reveal rule show".split(),
 )
 _DENYING = frozenset(
     "deny discount dismiss disprove dispute doubt doubtful eliminate exclude refute reject "
@@ -87,7 +88,7 @@ def judge(clauses: Clauses, statement: Statement, anchor: int | None = None) -> 
         hedged |= lemma in SUSPECTING or (negated and denies)
         hedged |= _is_hedged(parse, word) or (predicate is not None and _has_modal(parse, word))
     status = Status.DENIED if denied else Status.SUSPECTED if hedged else Status.STATED
-    return Stance(status, _source(parse, [word for word, _ in chain]))
+    return Stance(status, _source(parse, chain))
 
 
 def _chain(parse: Parse, word: int) -> Iterator[tuple[int, bool]]:
@@ -113,17 +114,17 @@ def _chain(parse: Parse, word: int) -> Iterator[tuple[int, bool]]:
         yield word, governs
 
 
-def _source(parse: Parse, chain: list[int]) -> int | None:
+def _source(parse: Parse, chain: list[tuple[int, bool]]) -> int | None:
     """The nearest who says or thinks it. A speaker's name is preferred to their "I" or "we"."""
-    sources = [source for word in chain if (source := _source_at(parse, word)) is not None]
-    quotes = parse.cached(find_quotes)
-    last = bisect_right(quotes, chain[0], key=lambda quote: quote.start) - 1
-    if last >= 0 and chain[0] < quotes[last].end and (speaker := quotes[last].speaker) is not None:
+    sources = [source for link in chain if (source := _source_at(parse, *link)) is not None]
+    quotes, anchor = parse.cached(find_quotes), chain[0][0]
+    last = bisect_right(quotes, anchor, key=lambda quote: quote.start) - 1
+    if last >= 0 and anchor < quotes[last].end and (speaker := quotes[last].speaker) is not None:
         sources.append(speaker)
     return min(sources, key=lambda i: parse.lower[i] in ("i", "we"), default=None)
 
 
-def _source_at(parse: Parse, word: int) -> int | None:
+def _source_at(parse: Parse, word: int, governs: bool) -> int | None:
     for child in parse.children[word][: 2 * REACH]:
         if parse.lower[child] == "according" and (to := parse.child(child, "prep")) is not None:
             return parse.child(to, "pobj")
@@ -132,7 +133,8 @@ def _source_at(parse: Parse, word: int) -> int | None:
     lemma = parse.lemmas[word]
     if parse.pos[word] != "VERB" or lemma in ("appear", "seem"):
         return None
-    if not (lemma in REPORTING or lemma in SUSPECTING or lemma in _DENYING):
+    is_claim = lemma in REPORTING or lemma in SUSPECTING or lemma in _DENYING
+    if not (lemma in _ASCRIBING or (governs and is_claim)):
         return None
     if (agent := parse.child(word, "agent")) is not None:
         return parse.child(agent, "pobj")

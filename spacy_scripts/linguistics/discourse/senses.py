@@ -7,6 +7,7 @@ def _either_way(level_two: str, role: str) -> tuple[str, str]:
 
 REASON = "Contingency.Cause.Reason"
 RESULT = "Contingency.Cause.Result"
+SIMILARITY = "Comparison.Similarity"
 SUCCESSION = "Temporal.Asynchronous.Succession"
 
 SENSES = (
@@ -28,7 +29,7 @@ SENSES = (
     *_either_way("Comparison.Concession", "denier"),
     "Comparison.Concession+SpeechAct.Arg2-as-denier+SpeechAct",
     "Comparison.Contrast",
-    "Comparison.Similarity",
+    SIMILARITY,
     "Expansion.Conjunction",
     "Expansion.Disjunction",
     "Expansion.Equivalence",

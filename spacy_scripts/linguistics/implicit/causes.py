@@ -6,7 +6,6 @@ from ...annotations.causes import CauseRecord, explicit_cause_records
 from ...annotations.records import DiscourseRecord
 from ..causes import cause_of_relation
 from ..discourse.clauses import Clauses
-from ..discourse.extents import trim
 from .pairs import Reading
 
 LEAST_SCORE = 0.45
@@ -24,10 +23,5 @@ def implied_causes(
     for n, relation in enumerate(relations):
         places = frozenset((sentences[relation.arg1_head], sentences[relation.arg2_head]))
         if relation.score >= LEAST_SCORE and len(places) == 2 and places not in linked:
-            trimmed = relation._replace(
-                arg1=[trim(parse, *relation.arg1[0], relation.arg1_head)],
-                arg2=[trim(parse, *relation.arg2[0], relation.arg2_head)],
-            )
-            if cause := cause_of_relation(parse.cached(Clauses), trimmed):
-                causes[n] = cause
-    return causes
+            causes[n] = cause_of_relation(parse.cached(Clauses), relation)
+    return {n: cause for n, cause in causes.items() if cause}

@@ -95,7 +95,7 @@ def disco2(
 @registry.architectures("spacy_scripts.AttentionPairs.v1")
 def attention_pairs(
     name: str = "sentence-transformers/all-MiniLM-L6-v2",
-    embedder: str | None = "bundled",
+    embedder: str | None = "fast",
     dropout: float = 0.3,
 ) -> Model:
     """Lee and Goldwasser's classifier. Without an `embedder` it reads no events."""

@@ -57,6 +57,10 @@ workflows:
     - bundle-encoder
     - bundle-resolver
     - bundle-connectives
+    - bundle-connectives-encoder
+    - bundle-triggers
+    - bundle-causes
+    - bundle-incident-links
     - parse
     - extract
     - bundle-scripts
@@ -100,7 +104,7 @@ commands:
       - python -m spacy_scripts arrange-gold assets/downloads --output "${vars.gold}"
 
   - name: evaluate-annotations
-    help: Score events, coreference and explicit relations on GUM and LitBank.
+    help: Score events, coreference, explicit relations and causes on the labelled sets.
     script:
       - >-
         python -m spacy_scripts evaluate events --conllu "${vars.gold}/gum/test/dep"
@@ -113,6 +117,9 @@ commands:
       - >-
         python -m spacy_scripts evaluate discourse "${vars.gold}/gum/test" --model "${vars.host}"
         --output "${vars.metrics}/discourse.json"
+      - >-
+        python -m spacy_scripts evaluate causes "${vars.answers}" --model "${vars.host}"
+        --output "${vars.metrics}/causes.json"
 
   - name: evaluate-implicit
     help: Score the bundled classifier of implicit relations, and all relations from raw text.
@@ -188,6 +195,46 @@ commands:
       - >-
         python -m spacy_scripts export-weights "${vars.output}/connectives/model-best"
         --output "${vars.data}/discourse"
+
+  - name: bundle-connectives-encoder
+    help: Remake the connective classifier that reads the encoder.
+    script:
+      - >-
+        python -m spacy_scripts train configs/connectives_encoder.cfg --output "${vars.output}/connectives_encoder"
+        --paths.gold "${vars.gold}" --paths.cache "${vars.cache}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/connectives_encoder/model-best"
+        --output "${vars.data}/heads"
+
+  - name: bundle-triggers
+    help: Remake the head that finds triggers and whether they happened.
+    script:
+      - >-
+        python -m spacy_scripts train configs/triggers.cfg --output "${vars.output}/triggers"
+        --paths.gold "${vars.gold}" --paths.answers "${vars.answers}" --paths.cache "${vars.cache}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/triggers/model-best"
+        --output "${vars.data}/heads"
+
+  - name: bundle-causes
+    help: Remake the cause tagger.
+    script:
+      - >-
+        python -m spacy_scripts train configs/causes.cfg --output "${vars.output}/causes"
+        --paths.gold "${vars.gold}" --paths.answers "${vars.answers}" --paths.cache "${vars.cache}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/causes/model-best"
+        --output "${vars.data}/heads"
+
+  - name: bundle-incident-links
+    help: Remake the head that joins an incident's mentions.
+    script:
+      - >-
+        python -m spacy_scripts train configs/incident_links.cfg --output "${vars.output}/incident_links"
+        --paths.gold "${vars.gold}" --paths.answers "${vars.answers}" --paths.cache "${vars.cache}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/incident_links/model-best"
+        --output "${vars.data}/heads"
 
   - name: bundle-scripts
     help: Remake the script model, from the corpus that its model card lists. It needs en_core_web_lg.

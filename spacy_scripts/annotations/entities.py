@@ -7,12 +7,13 @@ from typing import Any, overload
 from spacy.tokens import Doc, Span
 
 from .records import EntityRecord, Phrase
+from .source import clean_spelling
 from .store import Layer, Stored
 
 
 def span_text(span: Span) -> str:
-    """A span's text with single spaces and composed accents, and no soft hyphens."""
-    return unicodedata.normalize("NFC", " ".join(span.text.replace("\xad", "").split()))
+    """A span's words with single spaces and composed accents, and no marks among them."""
+    return unicodedata.normalize("NFC", " ".join(clean_spelling(span).replace("\xad", "").split()))
 
 
 class EntityChain(Sequence[Span]):

@@ -15,6 +15,7 @@ from . import (
     benchmark,
     conll2016,
     count,
+    evaluate_characters,
     evaluate_coreference,
     evaluate_discourse,
     evaluate_events,
@@ -98,6 +99,7 @@ evaluate.callback(invoke_without_command=True)(evaluate_scripts.own_questions)
 evaluate.command()(evaluate_events.events)
 evaluate.command()(evaluate_incidents.incidents)
 evaluate.command()(evaluate_coreference.coreference)
+evaluate.command()(evaluate_characters.characters)
 evaluate.command()(evaluate_discourse.discourse)
 evaluate.command()(evaluate_discourse.causes)
 evaluate.command(context_settings=renamed("threshold", "min-score"))(implicit.implicit)

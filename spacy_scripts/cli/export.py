@@ -18,8 +18,8 @@ def export(
             "--format",
             "-f",
             metavar="FORMATS",
-            help="Any of csv (the default), parquet, graphml (for NetworkX and Gephi), triples "
-            "(for PyKEEN) and npy (vectors), or all.",
+            help="Any of csv (the default), parquet, graphml (events) and network (characters) "
+            "for NetworkX and Gephi, triples (for PyKEEN) and npy (vectors), or all.",
         ),
     ] = None,
     relations: Annotated[

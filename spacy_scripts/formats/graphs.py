@@ -1,4 +1,4 @@
-"""The event graph as GraphML and as triples, a batch at a time.
+"""The event graph as GraphML and as triples, a batch at a time, and the network of characters.
 
 NetworkX's own writers need the whole graph in memory, and let characters through that
 XML forbids.
@@ -41,15 +41,11 @@ def write_graphml(
 ) -> None:
     """A node for each event, with the columns of `schema`, and an edge for each relation."""
     keys = {name: f"n{i}" for i, name in enumerate(schema.names)}
-    file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
-    file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
     declared = [("label", "node", "label", "string")]
     for name, field in zip(_escaped(pa.array(schema.names)).to_pylist(), schema, strict=True):
         declared.append((keys[field.name], "node", name, _TYPES.get(field.type, "string")))
     declared += [(n, "edge", n, "double" if n == "score" else "string") for n in EDGE_COLUMNS]
-    for key, owner, name, kind in declared:
-        file.write(f'<key id="{key}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n')
-    file.write('<graph edgedefault="directed">\n')
+    _open_graph(file, declared)
     for batch in events:
         data = [_data(key, batch[name]) for name, key in keys.items()]
         start = '<node id="', _escaped(batch["event_id"]), '">'
@@ -61,6 +57,31 @@ def write_graphml(
         edges = _join('<edge source="', head, '" target="', tail, '">', *data, "</edge>\n")
         file.writelines(edges.to_pylist())
     file.write("</graph>\n</graphml>\n")
+
+
+def write_network(file: TextIO, nodes: pa.Table, edges: pa.Table) -> None:
+    """A node for each `name`, and an edge from each `actor` to its `target`."""
+    counts = [name for name in nodes.column_names if name != "name"]
+    declared = [("label", "node", "label", "string"), *((n, "node", n, "long") for n in counts)]
+    declared += [("relation", "edge", "relation", "string"), ("weight", "edge", "weight", "long")]
+    _open_graph(file, declared)
+    data = [_data("label", nodes["name"]), *(_data(name, nodes[name]) for name in counts)]
+    file.writelines(
+        _join('<node id="', _escaped(nodes["name"]), '">', *data, "</node>\n").to_pylist()
+    )
+    actor, target = _escaped(edges["actor"]), _escaped(edges["target"])
+    data = [_data(name, edges[name]) for name in ("relation", "weight")]
+    rows = _join('<edge source="', actor, '" target="', target, '">', *data, "</edge>\n")
+    file.writelines(rows.to_pylist())
+    file.write("</graph>\n</graphml>\n")
+
+
+def _open_graph(file: TextIO, declared: Iterable[tuple[str, str, str, str]]) -> None:
+    file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+    file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+    for key, owner, name, kind in declared:
+        file.write(f'<key id="{key}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n')
+    file.write('<graph edgedefault="directed">\n')
 
 
 def _data(key: str, values: pa.Array) -> pa.Array:

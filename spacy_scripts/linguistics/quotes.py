@@ -74,7 +74,9 @@ def is_utterance(parse: Parse, quote: Quote) -> bool:
     opens_clause = (
         first < 0 or parse.words[first][-1] in _PAUSES or _opens_block(parse, quote.start)
     )
-    return quote.cue is not None or (opens_clause and not _PAUSES.isdisjoint(last))
+    is_paragraph = _opens_block(parse, quote.start) and quote.end - quote.start > 2
+    is_paragraph = is_paragraph and not "".join(parse.words[quote.end : quote.end + 1]).isalpha()
+    return quote.cue is not None or is_paragraph or (opens_clause and not _PAUSES.isdisjoint(last))
 
 
 def _double_quoted(parse: Parse, marks: list[int]) -> Iterator[tuple[int, int]]:
@@ -102,25 +104,45 @@ def _double_quoted(parse: Parse, marks: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _single_quoted(parse: Parse, marks: list[int]) -> Iterator[tuple[int, int]]:
-    """Apostrophes look the same, so only a pair of marks makes a quotation."""
-    start = latest = None
+    """Apostrophes look the same, so only a pair of marks makes a quotation.
+
+    Speech ends after punctuation. A mark after a letter, as in "th' horses", ends it only if
+    no better one comes.
+    """
+    start = latest = fallback = None
     for i in marks:
         if parse.words[i] not in _SINGLE:
             continue
-        opens = _opens(parse, i)
-        if start is not None and latest is not None and parse.blocks[i] != parse.blocks[latest]:
-            if opens and parse.blocks[i] == parse.blocks[latest] + 1 and _opens_block(parse, i):
-                latest = i
+        opens = _opens(parse, i) and "".join(parse.words[i + 1 : i + 2]) not in _ELIDED
+        if start is not None and latest is not None:
+            gap = parse.blocks[i] - parse.blocks[latest]
+            if (
+                gap == 1
+                and opens
+                and _opens_block(parse, i)
+                and (fallback is None or i - fallback > _REACH)
+            ):
+                latest, fallback = i, None
                 continue
-            start = None
-        after_pause = i > 0 and parse.words[i - 1][-1] in _PAUSES
-        if start is not None and not opens:
-            elides = parse.tags[i] == "POS" and parse.lower[i - 1].endswith("s")
-            if after_pause or not (elides or parse.lower[i - 1].endswith("in")):
+            if gap or (opens and (_starts_speech(parse, i) or not _starts_speech(parse, start))):
+                if not gap and fallback is None and "".join(parse.words[i + 1 : i + 2]).islower():
+                    continue  # "well, 'appen so"
+                if fallback is not None:
+                    yield start, fallback + 1
+                start = fallback = None
+        if start is None:
+            start = latest = i if opens else None
+        elif not _opens(parse, i):
+            before, after = parse.lower[i - 1], "".join(parse.words[i + 1 : i + 2])
+            elides = before.endswith("in") or (parse.tags[i] == "POS" and before.endswith("s"))
+            is_term = not (elides or _starts_speech(parse, start))
+            if is_term or before[-1] in _PAUSES | _DOUBLE or after[:1] in "—–-":
                 yield start, i + 1
-                start = None
-        elif opens and "".join(parse.lower[i + 1 : i + 2]) not in _ELIDED:
-            start = latest = i
+                start = fallback = None
+            elif fallback is None and not elides and len(before) > 3:
+                fallback = i
+    if start is not None and fallback is not None:
+        yield start, fallback + 1
 
 
 def _opens(parse: Parse, i: int) -> bool | None:
@@ -160,6 +182,8 @@ def _attribute(parse: Parse, owner: list[int], start: int, end: int, outer: int)
     following = "".join(parse.words[end : end + 1])
     after = range(end, min(end + _REACH, len(parse)))
     before = range(start - 1, max(start - 1 - _REACH, -1), -1)
+    if tag := _plain_tag(parse, owner, end, outer):
+        return Quote(start, end, *tag)
     runs_on = last == "," or following == "," or (last in _PAUSES and following.islower())
     sides = [after, before] if runs_on or last in "?!—-" else [before]
     for side in sides if last in _PAUSES or runs_on else [before, after]:
@@ -171,11 +195,32 @@ def _attribute(parse: Parse, owner: list[int], start: int, end: int, outer: int)
             ):
                 break
             tags_along = side is after and runs_on and i < end + 4 and _starts_speech(parse, start)
+            if side is after and parse.lower[i] in ("and", "but") and i < end + 2:
+                break
             if parse.pos[i] == "VERB" and (parse.lemmas[i] in SPEECH_VERBS or tags_along):
                 speaker = _speaker(parse, owner, i)
                 if speaker is not None and _introduces(parse, i, start, end):
                     return Quote(start, end, speaker, i)
     return Quote(start, end, None, None)
+
+
+def _plain_tag(parse: Parse, owner: list[int], end: int, outer: int) -> tuple[int, int] | None:
+    """The speaker and the cue of "said Mr. Grey" after a quotation, which parsers often garble."""
+    cue = end + (end < len(parse) and parse.words[end][0] in ",—–-")
+    if cue + 1 >= len(parse) or owner[cue] != outer or not parse.words[cue].islower():
+        return None
+    if parse.lemmas[cue] not in SPEECH_VERBS or parse.tags[cue] == "VBG":
+        return None
+    head = cue + 1
+    if parse.lower[head] in ("he", "she", "i"):
+        return head, cue
+    while head < len(parse) and owner[head] == outer and parse.words[head].istitle():
+        head += 1
+    is_name = head > cue + 1 and "".join(parse.lower[head : head + 1]) != "'s"
+    is_office = (
+        head < len(parse) and parse.deps[head - 1] == "compound" and parse.pos[head] == "NOUN"
+    )
+    return (head - 1, cue) if is_name and not is_office else None
 
 
 def _announces(parse: Parse, start: int) -> bool:
@@ -201,11 +246,18 @@ def _introduces(parse: Parse, cue: int, start: int, end: int) -> bool:
 def _speaker(parse: Parse, owner: list[int], cue: int) -> int | None:
     """The cue's subject, which parsers often take for its object in "said Alice"."""
     verb = cue
-    for _ in range(3):
+    for _ in range(4):
         for child in reversed(parse.children[verb]):
             if parse.deps[child] == "nsubj" and owner[child] == owner[cue]:
+                if parse.tags[child] in ("WP", "WDT") and parse.deps[verb] == "relcl":
+                    return parse.heads[verb]
                 return child
-        if verb == cue and _skip_back(parse, cue - 1) >= 0 and parse.tags[cue] != "VBG":
+        if (
+            verb == cue
+            and parse.deps[cue] != "conj"
+            and _skip_back(parse, cue - 1) >= 0
+            and parse.tags[cue] != "VBG"
+        ):
             inverted = (
                 owner[_skip_back(parse, cue - 1)] != owner[cue] or parse.words[cue - 1] == ","
             )

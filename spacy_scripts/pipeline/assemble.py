@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, cast
 
 from spacy.language import Language
 from thinc.api import use_ops
 
+from ..aliases import read_aliases
 from ..annotations.store import Layer
 from ..data import PRESETS
 from ..errors import PipelineError
@@ -38,17 +41,26 @@ def load_on_device(name: str, gpu_id: int, exclude: Sequence[str] = ()) -> Langu
 
 
 def load_pipeline(
-    name: str, gpu_id: int = -1, implicit: str | None = None, preset: str = "default"
+    name: str,
+    gpu_id: int = -1,
+    implicit: str | None = None,
+    preset: str = "default",
+    aliases: Path | None = None,
 ) -> Language:
     """A host or a trained pipeline with all our components, as the commands run it.
 
-    `implicit` names other weights for the implicit relation classifier.
+    `implicit` names other weights for the implicit relation classifier, and `aliases` a
+    file of names to join.
     """
     nlp = load_on_device(name, gpu_id)
     # Our own components read no named entities, which take a third of the host's time.
     if "ner" in nlp.pipe_names and "coreferee" not in nlp.pipe_names:
         nlp.disable_pipe("ner")
     add_pipes(nlp, preset)
+    if aliases is not None:
+        for own in nlp.component_names:
+            if nlp.get_pipe_meta(own).factory == Layer.ENTITIES.value:
+                cast(Any, nlp.get_pipe(own)).aliases = read_aliases(aliases)
     if implicit is not None:
         factory = Layer.IMPLICIT.value
         [own, *_] = (n for n in nlp.component_names if nlp.get_pipe_meta(n).factory == factory)

@@ -1,13 +1,18 @@
 """The `entity_chains` component."""
 
-from functools import cache
-from typing import Any, ClassVar
+import json
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..aliases import Aliases, read_aliases
 from ..annotations.records import CastRecord, EntityRecord
 from ..annotations.store import Layer, write_layer
+from ..atomic import write_atomic
 from ..data import BUNDLED, FAST
 from ..errors import PipelineError
 from ..linguistics.characters import find_characters
@@ -22,12 +27,14 @@ from .layers import prepare_pipeline
 SOURCES = ("auto", "builtin", "coreferee", "spans")
 SPAN_PREFIX = "coref_clusters"
 
+_ALIASES = "aliases.json"
 _RESOLVER = "coreference/resolver.safetensors"
 
 
 class EntityChains(HeadPipe):
-    """Sets `doc._.entity_chains`, from another component's chains or with our own resolver.
+    """Sets `doc._.entity_chains`, `doc._.characters` and `doc._.quotes`.
 
+    The local links come from another component's chains or from our own resolver.
     `spans_are_set` says that an earlier component sets span groups, so that a Doc without
     any is one in which it found no coreference.
     """
@@ -43,6 +50,7 @@ class EntityChains(HeadPipe):
         span_prefix: str = SPAN_PREFIX,
         weights: str = BUNDLED,
         heads: dict[str, Any] | None = None,
+        aliases: Aliases | None = None,
         spans_are_set: bool = False,
     ) -> None:
         super().__init__(name, weights=weights, heads=heads)
@@ -51,20 +59,38 @@ class EntityChains(HeadPipe):
                 f"`{self.name}` has no source {source!r}. Use one of: {', '.join(SOURCES)}."
             )
         self.source, self.span_prefix = source, span_prefix
-        self._spans_are_set = spans_are_set
+        self._spans_are_set, self._alias_source = spans_are_set, aliases
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The user's names. A file is read only now, as `spacy.load` brings its own copy."""
+        return read_aliases(self._alias_source or {})
 
     def predict(self, doc: Doc, parse: Parse) -> tuple[list[EntityRecord], CastRecord]:
         """The entities, each mention in one of them, and the characters and quotes."""
-        chains = self._find_chains(doc, parse, find_mentions(parse))
-        return find_characters(parse, chains, bundled_lexicon())
+        chains = self.find_chains(doc, parse)
+        return find_characters(parse, chains, bundled_lexicon(), self.aliases)
 
     def set_annotations(self, doc: Doc, records: tuple[list[EntityRecord], CastRecord]) -> None:
         """Store the result of `predict`."""
         write_layer(doc, Layer.ENTITIES, records[0])
         write_layer(doc, Layer.CHARACTERS, records[1])
 
-    def _find_chains(self, doc: Doc, parse: Parse, mentions: list[Mention]) -> list[list[Mention]]:
-        chains = None
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the user's heads and aliases."""
+        super().to_disk(path, exclude=exclude)
+        if self._alias_source:
+            write_atomic(Path(path) / _ALIASES, json.dumps(self.aliases))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """The reverse of `to_disk`."""
+        if self._alias_source and (Path(path) / _ALIASES).exists():
+            self.aliases = read_aliases(Path(path) / _ALIASES)
+        return super().from_disk(path, exclude=exclude)
+
+    def find_chains(self, doc: Doc, parse: Parse) -> list[list[Mention]]:
+        """The source's chains, before they are cut and joined. Each mention is in one."""
+        chains, mentions = None, find_mentions(parse)
         if self.source in ("auto", "coreferee"):
             chains = coreferee_chains(doc, mentions)
         if chains is None and self.source in ("auto", "spans"):
@@ -97,10 +123,22 @@ def bundled_lexicon() -> Lexicon:
     "entity_chains",
     assigns=["doc._.entity_chains", "doc._.characters", "doc._.quotes"],
     requires=["token.dep", "token.head", "token.tag", "token.pos", "token.lemma"],
-    default_config={"source": "auto", "span_prefix": SPAN_PREFIX, "weights": BUNDLED, "heads": {}},
+    default_config={
+        "source": "auto",
+        "span_prefix": SPAN_PREFIX,
+        "weights": BUNDLED,
+        "heads": {},
+        "aliases": None,
+    },
 )
 def make_entity_chains(
-    nlp: Language, name: str, source: str, span_prefix: str, weights: str, heads: dict[str, Any]
+    nlp: Language,
+    name: str,
+    source: str,
+    span_prefix: str,
+    weights: str,
+    heads: dict[str, Any],
+    aliases: str | dict[str, str | list[str]] | None,
 ) -> EntityChains:
     """Build the component. docs/coreference.md describes the settings."""
     prepare_pipeline(nlp, name)
@@ -111,5 +149,6 @@ def make_entity_chains(
         span_prefix=span_prefix,
         weights=weights,
         heads=heads,
+        aliases=aliases,
         spans_are_set=spans_are_set,
-    )
+    ).within(nlp)

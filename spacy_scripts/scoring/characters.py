@@ -19,6 +19,7 @@ FIRST_PERSON = '"I" in speech'
 SECOND_PERSON = '"you" in speech'
 THIRD_PERSON = '"he", "she" and "him" in speech'
 TAGS = '"he" and "she" in speech tags'
+MEASURES = (CHARACTERS, SPEAKERS, FIRST_PERSON, SECOND_PERSON, THIRD_PERSON, TAGS)
 
 _WHOLE = 0.85
 """The share of a character's names' mentions that must be in one entity."""

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from spacy_scripts import ScriptsError
-from spacy_scripts.analysis.tables.aliases import read_aliases
+from spacy_scripts.aliases import read_aliases
 from spacy_scripts.analysis.tables.event_tables import EventTables
 
 from ..cli.commands import call, fail, run

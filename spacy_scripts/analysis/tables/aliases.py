@@ -1,111 +1,131 @@
 """Join the names that one person or thing has in different documents."""
 
-import csv
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from shutil import copyfile
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...errors import InputError
-from ...formats.tables.rows import mend
+from ...aliases import ARTICLE, name_key
+from ...formats.tables.character_rows import ALIAS_SEPARATOR
 from ...formats.tables.schema import NAME_COLUMNS, TABLES
 from ...formats.tables.store import TableFolder, parquet_writer
-from ...formats.text import content_suffix, read_lines, read_text
+from ...linguistics.coreference.words import TITLES
 
-Aliases = Mapping[str, str | Iterable[str]] | str | Path
-
-ARTICLE = r"^(the|an?) "
-"""Names are compared in lower case, and without this."""
-
-_HEADER = re.compile(r"(canonical[ _]?)?name|canonical|entity|alias(es)?[ _]?\d*")
+_QUERY_NAMES = "names.json"
 
 
-def name_key(name: str) -> str:
-    """A name in the form in which names are compared."""
-    return str(_keys(pa.array([_tidy(name)]))[0])
+class _Person(NamedTuple):
+    """A character of one document. `names` starts with the one that the tables use."""
+
+    document: int
+    names: list[str]
+    pronouns: str | None
 
 
-def read_aliases(aliases: Aliases) -> dict[str, str]:
-    """The name to use for each `name_key`, from a file or a mapping like that of a JSON file."""
-    if isinstance(aliases, Mapping):
-        groups = _mapping_groups(aliases, "aliases")
-    elif content_suffix(path := Path(aliases)) == ".json":
-        try:
-            groups = _mapping_groups(json.loads(read_text(path)), str(path))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from None
-    else:
-        groups = _table_groups(path)
-    names: dict[str, str] = {}
-    for place, group in groups:
-        name = _tidy(group[0])
-        for alias in group:
-            if (other := names.setdefault(name_key(alias), name)) != name:
-                raise InputError(
-                    f"{place}: {alias!r} stands for both {other!r} and {name!r}. Keep one."
-                )
-    return names
+def write_renamed(tables: TableFolder, aliases: Mapping[str, str], folder: Path) -> None:
+    """Copy the tables into an empty folder, with one name for each person and each alias."""
+    columns = tables.table("characters", ["document_id", "name", "aliases", "pronouns"])
+    people = [
+        _Person(document, [name, *filter(None, others.split(ALIAS_SEPARATOR))], pronouns)
+        for document, name, others, pronouns in zip(*columns.to_pydict().values(), strict=True)
+    ]
+    local: dict[str, str] = {}
+    bearers: dict[str, set[str]] = defaultdict(set)
+    for person, joined in zip(people, _join(people), strict=True):
+        keys = list(map(name_key, [*person.names, joined]))
+        name = next((aliases[key] for key in keys if key in aliases), joined)
+        if name != person.names[0]:
+            local[f"{person.document} {keys[0]}"] = name
+        for key in keys:
+            bearers[key].add(name)
+    queries = {key: min(names) for key, names in bearers.items() if len(names) == 1}
+    (folder / _QUERY_NAMES).write_text(json.dumps(queries | dict(aliases)))
+    _copy(tables, folder, _arrays(local), _arrays(aliases))
 
 
-def write_renamed(tables: TableFolder, names: Mapping[str, str], folder: Path) -> None:
-    """Copy the tables into an empty folder, with each alias replaced by its name."""
-    keys, values = pa.array(names.keys(), pa.string()), pa.array(names.values(), pa.string())
+def query_names(folder: Path) -> dict[str, str]:
+    """For the `name_key` of each alias, the name that `write_renamed` gave its bearer."""
+    return dict(json.loads((folder / _QUERY_NAMES).read_text()))
+
+
+def _join(people: list[_Person]) -> list[str]:
+    """Each person's name in the corpus.
+
+    People with one full name are one. A bare surname is joined to a full name if only one has it.
+    """
+    full = [next(filter(None, map(_full_name, person.names)), None) for person in people]
+    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    families: dict[str, dict[tuple[str, str], str | None]] = defaultdict(dict)
+    for person, words in zip(people, full, strict=True):
+        if words:
+            key = words[0].lower(), words[-1].lower()
+            spellings[key][" ".join(words)] += 1
+            families[key[1]][key] = families[key[1]].get(key) or person.pronouns
+    keys: list[tuple[str, str] | None] = []
+    for person, words in zip(people, full, strict=True):
+        *titles, surname = person.names[0].lower().split()
+        family = families.get(surname, {}) if all(t.rstrip(".") in TITLES for t in titles) else {}
+        fitting = [k for k, own in family.items() if len({own, person.pronouns} - {None}) < 2]
+        lone = fitting[0] if len(fitting) == 1 else None
+        keys.append((words[0].lower(), words[-1].lower()) if words else lone)
+    documents = Counter(
+        key for key, _ in {(k, p.document) for k, p in zip(keys, people, strict=True)}
+    )
+    return [
+        spellings[key].most_common(1)[0][0] if key and documents[key] > 1 else person.names[0]
+        for key, person in zip(keys, people, strict=True)
+    ]
+
+
+def _full_name(name: str) -> list[str] | None:
+    """Its words after any titles, if there are two or more. "Mrs. Tom Grey" may not be Tom."""
+    words = name.split()
+    titles = [word.lower().rstrip(".") for word in words[:-1]]
+    start = max((k + 1 for k, title in enumerate(titles) if title in TITLES), default=0)
+    words = words[start:]
+    is_name = len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper()
+    is_described = is_name and words[0].lower() in ("the", "a", "an", "his", "her", "my")
+    return words if is_name and not is_described and "mrs" not in titles else None
+
+
+def _arrays(names: Mapping[str, str]) -> tuple[pa.Array, pa.Array]:
+    return pa.array(names.keys(), pa.string()), pa.array(names.values(), pa.string())
+
+
+def _copy(
+    tables: TableFolder,
+    folder: Path,
+    local: tuple[pa.Array, pa.Array],
+    listed: tuple[pa.Array, pa.Array],
+) -> None:
+    """`local` renames a document's id and a name key; `listed` a name key in any document."""
+
+    def rename(cells: pa.Array, documents: pa.Array) -> pa.Array:
+        keys = pc.replace_substring_regex(pc.utf8_lower(cells), ARTICLE, "")
+        placed = pc.binary_join_element_wise(documents.cast(pa.string()), keys, " ")
+        found = (
+            new.take(pc.index_in(k, old)) for k, (old, new) in ((placed, local), (keys, listed))
+        )
+        return pc.coalesce(*found, cells)
+
     for table in TABLES:
         schema = tables.schema(table)
+        if not (len(local[0]) or len(listed[0])):
+            copyfile(tables.file(table), folder / f"{table}.parquet")
+            continue
         with parquet_writer(folder / f"{table}.parquet", schema) as writer:
             for batch in tables.batches(table):
                 columns = [
-                    pc.coalesce(values.take(pc.index_in(_keys(cells), keys)), cells)
-                    if name in NAME_COLUMNS
+                    rename(cells, batch["document_id"])
+                    if name in NAME_COLUMNS and name in TABLES[table].names
                     else cells
                     for name, cells in zip(schema.names, batch.columns, strict=True)
                 ]
                 writer.write_table(pa.table(columns, schema=schema))
     if tables.file("vectors").exists():
         copyfile(tables.file("vectors"), folder / "vectors.parquet")
-
-
-def _mapping_groups(mapping: object, place: str) -> Iterator[tuple[str, list[str]]]:
-    expected = InputError(f'{place}: expected {{"name": ["alias", ...]}} or {{"alias": "name"}}.')
-    if not isinstance(mapping, Mapping):
-        raise expected
-    for key, value in mapping.items():
-        if not isinstance(value, Iterable) or isinstance(value, Mapping):
-            raise expected
-        group = [value, key] if isinstance(value, str) else [key, *value]
-        if not all(isinstance(name, str) and name.strip() for name in group):
-            raise expected
-        yield place, group
-
-
-def _table_groups(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each line has a name and then its aliases, unless a header puts the name elsewhere."""
-    lines = ["\n" if line.startswith("#") else line for line in read_lines(path)]
-    first = next((line for line in lines if line.strip()), "")
-    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    column, is_first = 0, True
-    try:
-        for row in (row for row in rows if any(map(str.strip, row))):
-            place, titles = f"{path}, line {rows.line_num}", [c.strip().lower() for c in row if c]
-            if is_first and all(map(_HEADER.fullmatch, titles)):
-                column = next((i for i, title in enumerate(titles) if "alias" not in title), 0)
-            elif len(row) < 2 or not "".join(row[column : column + 1]).strip():
-                raise InputError(f"{place}: expected a name and its aliases, with commas between.")
-            else:
-                yield place, [row[column], *filter(str.strip, row)]
-            is_first = False
-    except csv.Error as error:
-        raise InputError(f"{path}, line {rows.line_num}: {error}.") from None
-
-
-def _keys(names: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(pc.utf8_lower(names), ARTICLE, "")
-
-
-def _tidy(name: str) -> str:
-    return mend(" ".join(name.split()))

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ...aliases import Aliases, read_aliases
 from ...errors import ScriptsError
 from ...formats.graphs import EDGE_COLUMNS, event_labels, triples
 from ...formats.tables.schema import TABLES
@@ -17,7 +18,7 @@ from ...formats.tables.store import TableFolder
 from ..cache import Cache
 from ..search.indexing import write_index
 from ..search.searcher import SIDES, SearchIndex, best_rows
-from .aliases import Aliases, read_aliases, write_renamed
+from .aliases import query_names, write_renamed
 from .counting import count_events
 from .export import export_tables, relation_batches, vector_batches
 from .sources import open_tables
@@ -45,10 +46,11 @@ class EventTables:
         self._names = {} if aliases is None else read_aliases(aliases)
         self._cache = Cache(lasting=cache)
         self._folder = open_tables(source, self._cache)
-        if self._names:
+        if self._names or self._folder.size("characters"):
             rename = partial(write_renamed, self._folder, self._names)
             files = sorted(self._folder.path.glob("*.parquet"))
             self._folder = TableFolder(self._cache.folder(rename, files, json.dumps(self._names)))
+            self._names = query_names(self._folder.path)
 
     def __getitem__(self, name: str) -> pa.Table:
         """A whole table, with the carried columns. Its `to_pandas()` gives a data frame."""
@@ -190,7 +192,7 @@ class EventTables:
         relations: Names = (),
         weights: str | Path | None = None,
     ) -> list[Path]:
-        """Write "csv", "parquet", "graphml", "triples", "npy" or "all", and give the paths."""
+        """Write "csv", "parquet", "graphml", "network", "triples", "npy" or "all"."""
         return export_tables(
             self._folder, Path(folder), as_list(formats), as_list(relations), weights
         )

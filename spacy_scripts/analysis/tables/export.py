@@ -20,11 +20,15 @@ from ...formats.spreadsheet import write_csv
 from ...formats.tables.schema import TABLES, VERSION
 from ...formats.tables.store import TableFolder, parquet_writer
 from ...outputs import claim_folder
+from .network import export_network
+
+_NETWORK = "characters.graphml"
 
 FORMATS = {
     "csv": [f"{name}.csv" for name in TABLES],
     "parquet": [f"{name}.parquet" for name in TABLES],
     "graphml": ["events.graphml"],
+    "network": [_NETWORK],
     "triples": ["triples.tsv"],
     "npy": ["vectors.npy"],
 }
@@ -119,6 +123,9 @@ def _write(
             with parquet_writer(path, tables.schema(path.stem, carried=True)) as writer:
                 for batch in batches(path.stem):
                     writer.write_table(batch)
+        case ".graphml" if path.name == _NETWORK:
+            with path.open("w", encoding="utf-8", newline="") as text:
+                export_network(text, tables)
         case ".graphml":
             with path.open("w", encoding="utf-8", newline="") as text:
                 schema, edges = tables.schema("events", True), relation_batches(tables, relations)

@@ -16,11 +16,11 @@ import duckdb
 import pyarrow as pa
 import pyarrow.dataset as ds
 
+from ...aliases import ARTICLE, name_key
 from ...errors import ScriptsError
 from ...formats.tables.rows import mend
 from ...formats.tables.schema import NAME_COLUMNS, TABLES
 from ...formats.tables.store import TableFolder
-from .aliases import ARTICLE, name_key
 
 Where = Mapping[str, Any]
 

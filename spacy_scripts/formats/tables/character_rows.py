@@ -1,8 +1,12 @@
-"""The rows of a record's characters and quotations."""
+"""The rows of a record's characters and quotes, and of who speaks to and acts on whom."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from .document import Document, Json, Row, tidy
+
+ALIAS_SEPARATOR = "; "
+_HAPPENED = ("asserted", "reported")
 
 
 def character_tables(document: Document) -> dict[str, list[Row]]:
@@ -13,13 +17,38 @@ def character_tables(document: Document) -> dict[str, list[Row]]:
     return {
         "characters": [_character(document, found, said[found["entity"]]) for found in characters],
         "quotes": [_quote(document, quote) for quote in quotes],
+        "interactions": _interactions(document, {found["entity"] for found in characters}),
     }
+
+
+def _interactions(document: Document, people: set[int]) -> list[Row]:
+    ties = Counter(t for t in _ties(document.record) if t[0] != t[1] and {*t[:2]} <= people)
+    names, first = document.names, document.first_entity
+    return [
+        (names[actor], names[target], relation, count, first + actor, first + target)
+        for (actor, target, relation), count in ties.most_common()
+    ]
+
+
+def _ties(record: Json) -> Iterator[tuple[int, int, str]]:
+    for quote in record.get("quotes") or ():
+        if None not in (pair := (quote["speaker"], quote["addressee"])):
+            yield *pair, "speaks_to"
+    for event in record["events"]:
+        if event["modality"] in _HAPPENED and not event["negated"] and event["predicate"] != "be":
+            entities = {argument["role"]: argument["entity"] for argument in event["arguments"]}
+            if entities.get("subject") is not None and entities.get("object") is not None:
+                yield entities["subject"], entities["object"], "acts_on"
 
 
 def _character(document: Document, character: Json, quotes: int) -> Row:
     entity = character["entity"]
     return (
-        *(document.first_entity + entity, character["name"], "; ".join(character["aliases"])),
+        *(
+            document.first_entity + entity,
+            character["name"],
+            ALIAS_SEPARATOR.join(character["aliases"]),
+        ),
         "/".join(character["pronouns"]),
         *(len(document.record["entities"][entity]["mentions"]), quotes),
     )

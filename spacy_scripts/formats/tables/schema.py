@@ -68,6 +68,9 @@ TABLES = SCHEMAS | {
         start:int end:int chapter_number:int chapter_title """
         + _DOCUMENT
     ),
+    "interactions": _schema(
+        f"actor target relation weight:int actor_id:int target_id:int {_DOCUMENT}"
+    ),
 }
 """Every table."""
 
@@ -89,7 +92,7 @@ VECTORS = pa.schema([("vector", pa.list_(pa.float32()))])
 
 NAME_COLUMNS = frozenset(
     """subject object reported_by name head_subject head_object tail_subject tail_object
-    joined_place speaker addressee""".split()
+    joined_place speaker addressee actor target""".split()
 )
 """The columns that hold resolved names, and so those that aliases change."""
 

@@ -8,7 +8,13 @@ from ..coreference.mentions import Mention
 from ..parse import Parse
 from .aliasing import apply_aliases
 from .cast import record_story
-from .joining import adopt_strays, follow_chains, settle_descriptions, settle_names
+from .joining import (
+    adopt_strays,
+    follow_chains,
+    settle_descriptions,
+    settle_names,
+    settle_relatives,
+)
 from .name_use import NameUse
 from .narrators import settle_narrators
 from .people import People
@@ -33,6 +39,9 @@ def find_characters(
     settle_descriptions(story, settled)
     follow_chains(story, settled)
     adopt_strays(story)
+    if settle_relatives(story, settled):  # "Her mother" needed "her", and leads to more pronouns.
+        follow_chains(story, settled)
+        adopt_strays(story)
     settle_narrators(story)
     attributions = settle_speakers(story)
     settle_third_persons(story, attributions)

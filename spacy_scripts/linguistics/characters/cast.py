@@ -119,7 +119,7 @@ def _quotes(story: Story, attributions: list[Attribution], members: Members) -> 
     numbers: dict[Entity | None, int] = {entity: k for k, entity in enumerate(members)}
     nominal: Members = {}
     quotes = []
-    for t, (speaker, addressee, score) in enumerate(attributions):
+    for t, (speaker, addressee, score, _) in enumerate(attributions):
         turn, source = story.turns[t], story.tag(t)
         if source is None and speaker is not None and speaker in members:
             if speaker not in nominal:

@@ -40,11 +40,16 @@ def find_clues(story: Story, t: int, before: int, after: int) -> Clues:
     """The clues to turn `t`, which has the tokens from `before` to `after` to itself."""
     turn, said = story.turns[t], story.said[t]
     tag = story.tag(t) or signature(story, *turn.pieces[-1])
+    if tag is not None and not _can_speak(story, t, tag):
+        tag = None
     clues = Clues(tag, [], [])
-    if tag is not None:
-        clues.speaker.append(_clue(story, tag, 3000))
-    else:
+    if tag is None:
         clues.speaker.extend(_beats(story, t, before, after))
+    else:
+        clues.speaker.append(_clue(story, tag, 3000))
+        if owner := _owner(story, tag):  # "said her sister"
+            clues.speaker.append(Clue(owner, 0.05, 0))
+            clues.addressee.append(Clue(owner, 4, 0))
     clues.addressee.extend(_faced(story, t, before, after))
     is_bare = sum(end - start for start, end in turn.pieces) < 7 and len(said) == 1
     called = [r for r in said if r.is_vocative and r is not tag]
@@ -59,6 +64,21 @@ def find_clues(story: Story, t: int, before: int, after: int) -> Clues:
             clues.speaker.append(Clue(reference, 0.1, 0))
             clues.addressee.append(Clue(reference, 0.2, 0))
     return clues
+
+
+def _can_speak(story: Story, t: int, tag: Reference) -> bool:
+    """Parsers find odd subjects far before a quotation: "with great warmth replied"."""
+    mention, turn = tag.mention, story.turns[t]
+    if tag.naming or mention.head > turn.start or mention.kind not in ("noun", "other"):
+        return True
+    is_subject = story.parse.lower[mention.start] == "the" and mention.end == turn.cue
+    return is_subject or mention.plural or story.describes_person(mention)
+
+
+def _owner(story: Story, reference: Reference) -> Reference | None:
+    owner = story.parse.child(reference.mention.head, "poss")
+    is_own = owner is not None and story.describes_person(reference.mention)
+    return story.at.get(owner) if is_own and owner is not None else None
 
 
 def _clue(story: Story, reference: Reference, odds: float) -> Clue:
@@ -90,9 +110,12 @@ def _beats(story: Story, t: int, before: int, after: int) -> Iterator[Clue]:
         yield _clue(story, later[0], 3 if earlier else 30 if is_inside else 20)
     if not earlier and before < opening:
         start = max(before, starts[parse.blocks[opening - 1]], opening - 2 * _BEAT)
-        if lead := _actors(story, t, start, opening):
+        lead = _actors(story, t, start, opening)
+        # In the last turn's paragraph, they are that turn's tag or beat.
+        is_taken = start == before and start > starts[parse.blocks[opening - 1]]
+        if lead and (not is_taken or _leads_on(story, turn.start)):
             is_brief = opening - start < 30 and starts[parse.blocks[start]] == start
-            odds = 40 if _announces(story, lead[-1], turn.start) else 8 if is_brief else 4
+            odds = 100 if _announces(story, lead[-1], turn.start) else 8 if is_brief else 4
             yield _clue(story, lead[-1], min(odds, 3) if later else odds)
 
 
@@ -120,11 +143,18 @@ def _actors(story: Story, t: int, start: int, end: int) -> list[Reference]:
     return list(found.values())
 
 
+def _leads_on(story: Story, start: int) -> bool:
+    """Whether a colon, a comma or a dash leads on to the quotation."""
+    last = "".join(story.parse.words[max(start - 3, 0) : start]).strip()
+    return last.endswith(tuple(":,—-"))
+
+
 def _announces(story: Story, subject: Reference, start: int) -> bool:
-    """Whether the subject's verb is one of speech, or a colon leads on to the quotation."""
+    """Whether the subject's sentence leads on to the quotation, or its verb is one of speech."""
     parse = story.parse
-    last = next((w for w in reversed(parse.words[max(start - 3, 0) : start]) if w.strip()), ".")
-    return last[0] in ":,—-" or parse.lemmas[parse.heads[subject.mention.head]] in SPEECH_VERBS
+    verb = parse.heads[subject.mention.head]
+    is_said = parse.lemmas[verb] in SPEECH_VERBS and parse.child(verb, "xcomp", "dobj") is None
+    return is_said or _leads_on(story, start)
 
 
 def _faced(story: Story, t: int, before: int, after: int) -> Iterator[Clue]:

@@ -4,17 +4,26 @@ A chain is trusted only from one name to the next: each pronoun or description g
 name before it. So a wrong link spoils a few mentions, and never fuses two people.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ..coreference.words import PEOPLE
 from .names import Name
 from .story import Entity, Reference, Story
+from .turns import NARRATION
 from .words import ADDRESSES, COMPANIONS, KIN
 
 _SCENE = 3000
 """How many tokens a person stays in the reader's mind."""
 _RECENT = 200
+_MINOR = 8
+_RELATIVES = {
+    "mother": ("mrs", ""),
+    "father": ("mr", ""),
+    "wife": ("mrs", "mr"),
+    "husband": ("mr", "mrs"),
+}
+"""Each relative's title, and the title that their relation must have."""
 _NO_ROLES = PEOPLE | KIN | COMPANIONS | ADDRESSES
 
 
@@ -28,8 +37,19 @@ def settle_names(story: Story, bearers: Mapping[Name, list[Entity]]) -> None:
             entity = linked.get(reference.chain)
             if entity is None or entity not in candidates:
                 entity = max(candidates, key=lambda candidate: seen.get(candidate, -1))
+            if not (entity.is_person or entity.label) and _is_passing(reference, entity, linked):
+                reference.naming = None
+                continue
             reference.entity = linked[reference.chain] = entity
             seen[entity] = reference.mention.head
+
+
+def _is_passing(reference: Reference, thing: Entity, linked: Mapping[int, Entity]) -> bool:
+    """Whether the resolver knows better: a thing's name is rare, or may be a heading's capital."""
+    is_rare = sum(thing.names.values()) < 3
+    before = linked.get(reference.chain)
+    is_variant = before is not None and before is not thing and not before.is_person
+    return is_rare and (reference.mention.kind != "name" or is_variant)
 
 
 def settle_descriptions(story: Story, settled: set[Reference]) -> None:
@@ -105,18 +125,63 @@ def _anchor(anchors: dict[str, Entity], entity: Entity) -> None:
         anchors[gender] = entity
 
 
-def adopt_strays(story: Story) -> None:
-    """A chain of nothing but "he" or "she" continues the last person who agrees with it."""
-    personal = ("he", "she", "i", "you")
-    described = {r.entity for r in story.references if r.mention.kind not in personal}
+def settle_relatives(story: Story, settled: set[Reference]) -> bool:
+    """Ada Grey's mother is Mrs. Grey, and Mrs. Grey's husband is Mr. Grey. True if any was."""
+    titled: dict[Name, Entity] = {}
+    for entity in {r.entity: None for r in story.references if r.naming}:
+        titled.update({name: entity for name in entity.names if name.title})
     latest: dict[str, Reference] = {}
+    for reference in story.references:
+        mention = reference.mention
+        if mention.word not in _RELATIVES or mention.plural or reference in settled:
+            continue
+        head = story.parse.child(mention.head, "poss")
+        owner = None if head is None else story.at.get(head)
+        if owner is None or reference.naming or reference.is_vocative:
+            continue
+        title, owners_title = _RELATIVES[mention.word]
+        names = sorted(owner.entity.names, key=owner.entity.names.__getitem__, reverse=True)
+        usual = names[0].title if names else ""
+        if owners_title:
+            names = [name for name in names if name.title == owners_title]
+        elif usual in ("mr", "mrs"):
+            names = []
+        surnames = (n.head for n in names if len(n.words) > 1 or n.title in ("miss", "mr", "mrs"))
+        found = next(filter(None, (titled.get(Name(title, (s,))) for s in surnames)), None)
+        before = latest.get(mention.word)
+        if before and owner.mention.kind == "they" and mention.head - before.mention.head < _SCENE:
+            found = before.entity
+        if found and found is not owner.entity:
+            reference.entity = found
+            settled.add(reference)
+            latest[mention.word] = reference
+    return bool(latest)
+
+
+def adopt_strays(story: Story) -> None:
+    """Give "he" and "she" to the last person who agrees, if their own chain has gone astray.
+
+    It has if it has no name or description, or if it was last described long ago and someone
+    far more important has been named since.
+    """
+    personal = ("he", "she", "i", "you")
+    uses = Counter(r.entity for r in story.references if r.mention.kind not in personal)
+    described: dict[Entity, int] = {}
+    latest: dict[tuple[str, bool], Reference] = {}
     moved: dict[Entity, Entity] = {}
     for reference in story.references:
-        kind, entity = reference.mention.kind, reference.entity
-        if kind in ("he", "she") and entity not in described and entity not in moved:
-            before = latest.get(kind)
-            is_near = before and reference.mention.head - before.mention.head < _RECENT
-            moved[entity] = before.entity if before and is_near else entity
-        entity = reference.entity = moved.get(entity, entity)
-        if entity.gender and kind not in ("i", "you") and not reference.is_vocative:
-            latest[entity.gender] = reference
+        mention, entity = reference.mention, reference.entity
+        is_told = reference.voice == NARRATION
+        if mention.kind not in personal:
+            described[entity] = mention.head
+            moved.pop(entity, None)
+        elif mention.kind in ("he", "she"):
+            before = latest.get((mention.kind, is_told)) or latest.get((mention.kind, not is_told))
+            if before and mention.head - before.mention.head < _RECENT:
+                is_stale = mention.head - described.get(entity, mention.head) > _RECENT
+                is_minor = _MINOR * uses[entity] < uses[before.entity]
+                if (is_stale and is_minor) or not (uses[entity] or entity in moved):
+                    moved[entity] = before.entity
+            entity = reference.entity = moved.setdefault(entity, entity)
+        if entity.gender and mention.kind not in ("i", "you") and not reference.is_vocative:
+            latest[entity.gender, is_told] = reference

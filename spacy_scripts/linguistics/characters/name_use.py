@@ -106,7 +106,12 @@ class NameUse:
         personal = signs["he"] + signs["she"]
         human = 4 * signs["speaks"] + 2 * signs["called"] + 1.5 * signs["acts"] + personal
         inanimate = 5 * signs["placed"] + 3 * signs["it"] + 4 * signs["plural"]
-        speaks = min(signs["tagged"], 3) * (signs["it"] <= 2 * personal or signs["tagged"] > 2)
+        speaks = (
+            2
+            * min(signs["tagged"], 2)
+            * (known > -0.9 or signs["called"] > 0)
+            * (signs["it"] <= 2 * personal or signs["tagged"] > 2)
+        )
         titled = 3 * bool(name.gender) + 1.5 * bool(name.title)
         return known + (human - inanimate) / (count + 2) + titled + speaks / 2
 

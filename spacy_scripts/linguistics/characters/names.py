@@ -1,5 +1,6 @@
 """Read names off the words of a text, whatever the parser made of them."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from ..parse import Parse
 from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, NAME_TITLES, PARTICLES, SPELLINGS, SUFFIXES
 
 _LONGEST = 8
+_GLUED = re.compile(r'--|[—"“”!?,;]')
 _NOMINAL = frozenset(["PROPN", "NOUN"])
 _CLOSED = frozenset("PRON DET ADP CCONJ SCONJ PART PUNCT NUM SYM".split())
 
@@ -79,6 +81,8 @@ def _name_words(parse: Parse, known: Container[int]) -> list[int]:
     found = []
     for i in capitals:
         word = lower[i]
+        if _GLUED.search(word):
+            continue
         if word in PRONOUNS and (words[i] != "US" or pos[i] == "PRON"):
             continue
         is_name = proper[word] > common[word] and (pos[i] not in _CLOSED or proper[word] > 2)

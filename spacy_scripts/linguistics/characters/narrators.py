@@ -144,7 +144,8 @@ def _answering(story: Story, own: set[Reference]) -> Entity | None:
     answers: Counter[Entity] = Counter()
     for reference in story.references:
         if reference.naming and reference.entity.is_person:
-            told[reference.entity] += reference.voice == NARRATION
+            is_greeted = story.parse.lower[reference.naming.start - 1] in _SALUTATIONS
+            told[reference.entity] += reference.voice == NARRATION and not is_greeted
             if reference.is_vocative:
                 turn = story.turns[reference.voice]
                 calls[reference.entity] += 1

@@ -36,8 +36,10 @@ class People:
         singles = sorted(
             (n for n in names if len(n.words) == 1), key=lambda n: (not n.title, not n.gender)
         )
+        surnames = {name.head for name in singles if self._is_surname(name)}
         for name in singles:
-            if self._by_given.get(name.head) and not self._is_surname(name):
+            is_given = not self._is_surname(name) if name.title else name.head not in surnames
+            if is_given and self._by_given.get(name.head):
                 self._join(name, self._by_given[name.head])
         for name in singles:
             if name not in self.bearers and not self._by_surname.get(name.head):
@@ -98,7 +100,9 @@ class People:
         if any(name.title in group - titles and titles & group for group in EXCLUSIVE_TITLES):
             return True
         is_part = any(name.head in other.words for other in entity.names)
-        is_relative = name.title not in {"", *titles} and _is_family(name, entity)
+        is_given = any(use.is_narrated(n) and name.head not in n.words for n in entity.names)
+        is_relative = name.title not in titles or (is_given and use.is_narrated(name))
+        is_relative = is_relative and bool(name.title) and _is_family(name, entity)
         if is_part and not is_relative:
             return use.meetings([name], entity.names) > _OFTEN_MET
         if not use.answers([name], entity.names) and name.title not in titles - {""}:
@@ -106,8 +110,9 @@ class People:
                 return True
             if name.title in ("mrs", "lady") and Name("miss", name.words) in use.counts:
                 return True  # The daughters are known by their given names, and the mother not.
-            if not is_part and use.is_narrated(name) and any(map(use.is_narrated, entity.names)):
-                return True
+        is_habit = use.is_narrated(name) and any(map(use.is_narrated, entity.names))
+        if is_habit and not is_part and use.answers([name], entity.names) < 2:
+            return True
         return use.meetings([name], entity.names) > _SELDOM_MET
 
     def _fuller(self, name: Name) -> list[Entity]:
@@ -126,12 +131,18 @@ class People:
         ]
 
     def _is_surname(self, name: Name) -> bool:
-        """Whether "Mr. James" is Henry James, though there is a James Grey."""
-        return name.title in ("mr", "mrs", "doctor") and bool(self._by_surname.get(name.head))
+        """Whether "Mr. James" is someone other than James Grey: Henry James, say."""
+        if name.title in ("mr", "mrs"):
+            return bool(self._by_surname.get(name.head))
+        namesakes = self._by_given.get(name.head, ())
+        is_office = bool(name.title) and not name.gender and name.title not in KIN
+        return is_office and not any(name.title in _titles(entity) for entity in namesakes)
 
     def _sharing(self, name: Name) -> list[Entity]:
         word = name.head
-        found = [*self._by_surname.get(word, ()), *self._by_given.get(word, ())]
+        found = self._by_surname.get(word, [])[:]
+        if not (self._is_surname(name) and self._use.is_narrated(name)):
+            found += self._by_given.get(word, ())
         if not name.title and word in NAME_TITLES and word not in KIN and word not in ADDRESSES:
             found += self._by_title.get(SPELLINGS.get(word, word), ())  # "the Colonel"
         return found

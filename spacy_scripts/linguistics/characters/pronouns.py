@@ -6,14 +6,16 @@ from .story import Entity, Reference, Story
 from .turns import NARRATION, block_starts
 
 _REACH = 150
+_SURE = 0.9
 
 
 class Attribution(NamedTuple):
-    """A turn's speaker and addressee, and the probability of the speaker."""
+    """A turn's speaker and addressee, and the probability of each."""
 
     speaker: Entity | None
     addressee: Entity | None
     score: float
+    addressee_score: float
 
 
 def relink_tag(story: Story, tag: Reference | None, speaker: Entity | None) -> None:
@@ -54,7 +56,8 @@ def settle_third_persons(story: Story, attributions: list[Attribution]) -> None:
     for reference in story.references:
         kind = reference.mention.kind
         if kind in recent and reference.voice != NARRATION:
-            present = attributions[reference.voice][:2]
+            speaker, addressee, *scores = attributions[reference.voice]
+            present = [e for e, p in zip((speaker, addressee), scores, strict=True) if p > _SURE]
             if reference.entity in present:
                 others = (r.entity for r in reversed(recent[kind]) if r.entity not in present)
                 reference.entity = next(others, None) or Entity(gender=kind, is_person=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from .dialogue import Array, Moves, decode
 from .pronouns import Attribution, relink_speech, relink_tag
 from .story import Entity, Story
 from .turns import NARRATION, block_starts
+from .words import COMPANIONS, KIN
 
 _REPLY = Moves(0.80, 0.01, 0.04, 0.005, 0.09, 0.03, 0.02)
+_ANSWER = Moves(0.88, 0.003, 0.02, 0.002, 0.075, 0.01, 0.01)
 _AFTER_BEAT = Moves(0.55, 0.15, 0.05, 0.04, 0.10, 0.04, 0.07)
 _AFTER_PAUSE = Moves(0.25, 0.20, 0.07, 0.08, 0.08, 0.05, 0.27)
 _SAME_PARAGRAPH = Moves(0.06, 0.78, 0.01, 0.10, 0.02, 0.01, 0.02)
@@ -19,6 +22,7 @@ _REPORT = Moves(0.01, 0.80, 0.0, 0.04, 0.0, 0.10, 0.05)
 """News gives one speaker several paragraphs, where fiction would have them answered."""
 
 _CONTINUING = frozenset("continue add resume pursue proceed go".split())
+_VAGUE = KIN | COMPANIONS | {"he", "she"}
 _SHORT, _LONG = 45, 400
 """Tokens of narration: the most in a beat, and the most within one conversation."""
 _MOST_TURNS, _MOST_PEOPLE = 120, 14
@@ -46,12 +50,13 @@ def settle_speakers(story: Story) -> list[Attribution]:
 
 def _is_report(story: Story, turns: list[int]) -> bool:
     """Whether hardly anyone is asked, called or answered."""
-    lower = story.parse.lower
-    asking = sum(
-        not {"?", "!", "you"}.isdisjoint(lower[story.turns[t].start : story.turns[t].end])
-        for t in turns
+    lower, spoken = story.parse.lower, [story.turns[t] for t in turns]
+    asking = sum(not {"?", "!", "you"}.isdisjoint(lower[t.start : t.end]) for t in spoken)
+    retorts = sum(
+        b.start - a.end < 6 and b.end - b.start < 10 and None not in (a.tag, b.tag)
+        for a, b in pairwise(spoken)
     )
-    return asking <= 0.25 * len(turns)
+    return asking + retorts < 0.2 * len(turns)
 
 
 def _conversations(
@@ -112,7 +117,8 @@ def _attribute(
         addressee, score = int(pairs[speaker].argmax()), float(speakers[speaker])
         if pairs[speaker, addressee] < _UNSURE * score or (is_report and not found.addressee):
             addressee = 0
-        yield Attribution(named[speaker], named[addressee], score if speaker else 0.0)
+        heard = float(pairs[:, addressee].sum())
+        yield Attribution(named[speaker], named[addressee], score if speaker else 0.0, heard)
 
 
 def _agreement(entity: Entity, gender: str) -> float:
@@ -136,7 +142,8 @@ def _presence(
     for reference in story.between(start, end):
         entity, i = reference.entity, reference.mention.head
         if reference in tags:
-            signs.append((entity, i, 3.0))
+            is_vague = not entity.names and reference.mention.word in _VAGUE
+            signs.append((entity, i, 0.1 if is_vague else 3.0))
         elif entity.is_person and not reference.mention.plural:
             standing = 1.0 if entity in fame else 0.3 if entity.names else 0.05
             if reference.voice == outer:
@@ -175,6 +182,8 @@ def _moves(story: Story, before: int, t: int, is_report: bool) -> Moves:
     if is_report and second.tag is None:
         return _REPORT if gap < _SHORT else _AFTER_PAUSE
     moves = _REPLY if gap < 2 else _AFTER_BEAT if gap < _SHORT else _AFTER_PAUSE
+    if gap < 2 and "?" in parse.words[first.end - 2 : first.end]:
+        moves = _ANSWER
     if second.cue is not None and parse.lemmas[second.cue] in _CONTINUING:
         return moves._replace(go_on=moves.go_on * 4 + 0.1)
     return moves

@@ -121,7 +121,7 @@ class Story:
                 self._add([Mention(start, end, end - 1, "name", name.head)])
                 at[end - 1] = self.references[-1]
                 heads = [end - 1]
-            for i in heads:
+            for i in heads[-1:] if name.title or end - 1 in at else heads:
                 if at[i].mention.kind in _NAMEABLE:
                     at[i].naming = naming
             for i in range(start, end) if heads else ():

@@ -103,4 +103,4 @@ def make_event_extractor(
     prepare_pipeline(nlp, name)
     return EventExtractor(
         name, headwords=headwords, max_length=max_length, weights=weights, heads=heads
-    )
+    ).within(nlp)

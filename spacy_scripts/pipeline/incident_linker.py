@@ -79,4 +79,4 @@ def make_incident_linker(
 ) -> IncidentLinker:
     """The `incident_linker` factory."""
     prepare_pipeline(nlp, name)
-    return IncidentLinker(name, weights=weights, heads=heads)
+    return IncidentLinker(name, weights=weights, heads=heads).within(nlp)

@@ -147,7 +147,7 @@ class Incident:
 
     @property
     def lemmas(self) -> list[str]:
-        """The lemma of each mention."""
+        """The lemma of each mention, with any particle, as in `step_down`."""
         return [lemma for _, lemma, _ in self._record.mentions]
 
     @property

@@ -81,6 +81,8 @@ def _mention(
     if event is not None:
         lemma = mend_lemma(word, lemma)
         lemma = base_form(word) if lemma == word and is_past(word) else lemma
+        if (particle := parse.child(trigger, "prt")) is not None:
+            lemma = f"{lemma}_{parse.lower[particle]}"
         heads = [(role, phrase[2]) for role, phrase, *_ in event.arguments if role != "time"]
         mention = Mention(
             trigger, lemma, kind_of(lemma), False, happened, index, event.arguments, heads

@@ -66,18 +66,19 @@ COMMON_VERBS = frozenset(
 # The words on a line name one kind of happening, which the first stands for.
 _KINDS = {
     word: line.split()[0]
-    for line in """crash collide collision wreck
-    die death dead fatality perish
+    for line in """crash collide collision wreck go_down come_down
+    die death dead fatality perish pass_away
     kill murder slay slaying homicide
     injure injury wound hurt
     shoot shot gunfire gunshot shootout gun
-    explode explosion blast detonate detonation
+    explode explosion blast detonate detonation blow_up
     earthquake quake tremor temblor
     fire blaze wildfire burn
     rob robbery heist steal theft burglary
     arrest detain detention apprehend nab
     attack assault
     protest demonstrate demonstration rally
+    resign resignation step_down quit
     lose loss
     sell sale
     choose choice
@@ -96,6 +97,11 @@ def kind_of(lemma: str) -> str:
     """What a verb and its nouns have in common: "resign" for "resignation", "die" for "death"."""
     if lemma in _KINDS:
         return _KINDS[lemma]
+    verb, _, particle = lemma.partition("_")
+    if particle and verb + particle in EVENT_NOUNS:  # "take off" and "takeoff"
+        return kind_of(verb + particle)
+    if particle:
+        return lemma if verb in COMMON_VERBS else kind_of(verb)
     stem = _DOUBLED.sub(r"\1", _ENDING.sub("", lemma))
     forms = (stem, stem + "e", stem + stem[-1:])
     if lemma.endswith("ing") and (known := next((f for f in forms if f in _KINDS), None)):

@@ -19,7 +19,8 @@ SUSPECTING = frozenset(
 _ASCRIBING = frozenset({"ascribe", "attribute", "blame", "cite"})
 REPORTING = _ASCRIBING.union(
     SPEECH_VERBS - {"ask", "begin", "continue", "enquire", "inquire", "order", "wonder"},
-    "confirm determine discover establish find identify list maintain name reveal rule show".split(),
+    """confirm determine discover establish find identify list maintain name reveal rule
+    show""".split(),
 )
 _DENYING = frozenset(
     "deny discount dismiss disprove dispute doubt doubtful eliminate exclude refute reject "

@@ -63,7 +63,10 @@ def _count(
     if labelled.pair:
         first, second = (_root(doc, tokens([span])) for span in labelled.nouns)
         return [count_pair(found, first, second, bool(labelled.links))]
-    gold = [GoldCause(*map(tokens, link[:3]), link.proper) for link in labelled.links]
+    gold = [
+        GoldCause(tokens(cause), tokens(effect), tokens(cue), proper)
+        for cause, effect, cue, proper in labelled.links
+    ]
     is_long = len(parse.sentence_starts) > 10
     units: dict[int, tuple[list[CauseRecord], list[GoldCause]]] = {0: ([], [])}
     for record in found:

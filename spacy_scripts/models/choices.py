@@ -195,7 +195,7 @@ def _by_kind(examples: Sequence[Choices]) -> Iterator[Choices]:
         _, vectors, tokens, *columns, labels = zip(*parts, strict=True)
         starts = np.cumsum([0, *map(len, vectors)]).tolist()
         shifted = [own + start for own, start in zip(tokens, starts, strict=False)]
-        arrays = map(torch.cat, (vectors, shifted, *columns))
+        arrays = [torch.cat(list(column)) for column in (vectors, shifted, *columns)]
         options = Options._make([kind, *arrays, list(chain.from_iterable(labels))])
         yield Choices(options, torch.cat(sizes), torch.cat(right))
 
@@ -212,7 +212,7 @@ def _surprise(scores: Tensor, choices: Choices) -> Tensor:
     return ((total + is_lone).log() - (right + (is_lone & (right == 0))).log()).float()
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def _fit_mix(experts: Tensor, choices: Choices, start: Tensor) -> Tensor:
     """A weak pull towards `start` keeps the weights finite where the decisions are few."""
     mix = start.clone().requires_grad_()
@@ -222,10 +222,10 @@ def _fit_mix(experts: Tensor, choices: Choices, start: Tensor) -> Tensor:
         optimizer.zero_grad()
         scores = choices.options.priors + experts @ mix
         value = _surprise(scores, choices).sum() + (mix - start).square().sum()
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         return value
 
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    optimizer.step(loss)
     return mix.detach()
 
 

@@ -154,7 +154,8 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """Each Doc's implicit relations and their causes. The Docs are left as they are."""
-        network, found = self._network(), []
+        network = self._network()
+        found: list[Prediction] = []
         for reading in map(self._reading, docs):
             relations = find_relations(network, propose_pairs(reading), self.threshold)
             found.append((relations, implied_causes(reading, relations)))
@@ -267,7 +268,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         return made
 
     def _forget(self) -> None:
-        vars(self).pop("_optimizers", None)
+        self.__dict__.pop("_optimizers", None)
 
 
 @cache

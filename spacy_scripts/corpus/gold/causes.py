@@ -82,7 +82,9 @@ def _causal_news(row: Row) -> LabelledCauses:
 def _because(row: Row) -> LabelledCauses:
     links = [
         Link(
-            *(_spans(link[part]) for part in ("cause", "effect", "signal")),
+            _spans(link["cause"]),
+            _spans(link["effect"]),
+            _spans(link["signal"]),
             link["degree"] == "Facilitate"
             and link["type"] != "Purpose"
             and not any(

@@ -133,6 +133,8 @@ def _fit(
     seed: int,
     **options: Any,
 ) -> None:
+    if not stage.decay:
+        options["warmup"] = None
     if steps := math.ceil(len(instances) / stage.batch_size):
         fit(
             scorer,
@@ -141,7 +143,7 @@ def _fit(
             Schedule(max_steps=stage.epochs * steps, eval_frequency=steps, seed=seed),
             learn_rate=stage.learn_rate,
             optimizers=optimizers,
-            **options | ({} if stage.decay else {"warmup": None}),
+            **options,
         )
 
 

@@ -24,6 +24,7 @@ from .common import (
 )
 from .inputs import BadRecords, DateOrder, Encoding, Inputs, NoClean, TextColumn
 from .stages import RayAddress
+from .table_options import AliasFile
 
 # Up to this size the input is read twice, so that the progress bar knows its end.
 _COUNTED_BYTES = 100_000_000
@@ -49,6 +50,7 @@ def annotate(
     model: Host = DEFAULT_HOST,
     preset: Preset = Presets.default,
     implicit: Implicit = None,
+    aliases: AliasFile = None,
     vectors: Annotated[bool, typer.Option("--vectors", help="Add each event's vector.")] = False,
     no_text: Annotated[bool, typer.Option("--no-text", help="Leave the full text out.")] = False,
     readable: Annotated[bool, typer.Option("--readable", help="Print text, not JSON.")] = False,
@@ -97,6 +99,7 @@ def annotate(
         implicit=implicit,
         preset=preset.value,
         clean=not no_clean,
+        aliases=aliases and aliases.absolute(),
     )
     if n_process is None:
         n_process = -1 if ray_address else 1

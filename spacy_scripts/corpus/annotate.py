@@ -15,6 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import import_file
 
+from ..aliases import read_aliases
 from ..atomic import move, write_atomic
 from ..fingerprint import fingerprint
 from ..formats.annotated import to_record
@@ -42,6 +43,7 @@ class Annotator:
     code: a file that registers the user's parts, which this process has already run.
     render: gives the text to print for a Doc, in place of its record.
     implicit: other weights for the implicit relation classifier.
+    aliases: a file of names to join.
     """
 
     model: str
@@ -53,12 +55,16 @@ class Annotator:
     implicit: str | None = None
     preset: str = "default"
     clean: bool = True
+    aliases: Path | None = None
     _origin: str = _THIS_PROCESS
     _pipeline: str = field(init=False)
 
     def __post_init__(self) -> None:
         check_host(self.model)
-        object.__setattr__(self, "_pipeline", _fingerprint(self.model, self.code, self.implicit))
+        if self.aliases is not None:
+            read_aliases(self.aliases)  # a bad file is refused before any work
+        pipeline = _fingerprint(self.model, self.code, self.implicit, self.aliases)
+        object.__setattr__(self, "_pipeline", pipeline)
 
     @property
     def key(self) -> str:
@@ -69,7 +75,9 @@ class Annotator:
 
     def __call__(self, document: Document) -> str:
         code = None if self._origin == _THIS_PROCESS else self.code
-        nlp = _load(self.model, self.gpu_id, code, self.implicit, self.preset, self._pipeline)
+        nlp = _load(
+            self.model, self.gpu_id, code, self.implicit, self.preset, self.aliases, self._pipeline
+        )
         with nlp.memory_zone():
             doc = annotate_text(
                 nlp, document.text, document.parsed, clean=self.clean, date=document.date
@@ -210,16 +218,22 @@ def _set_aside(output: Path, shards: Iterable[str]) -> int:
     return len(old)
 
 
-def _fingerprint(model: str, code: Path | None, implicit: str | None) -> str:
+def _fingerprint(model: str, code: Path | None, implicit: str | None, aliases: Path | None) -> str:
     """Changes when the pipeline is trained again or upgraded, or this package is."""
     weights = None if implicit is None else read_file(implicit)[0]
-    return fingerprint(host_identity(model), code, weights)
+    return fingerprint(host_identity(model), code, weights, aliases)
 
 
 @lru_cache(maxsize=1)
 def _load(
-    model: str, gpu_id: int, code: Path | None, implicit: str | None, preset: str, fingerprint: str
+    model: str,
+    gpu_id: int,
+    code: Path | None,
+    implicit: str | None,
+    preset: str,
+    aliases: Path | None,
+    fingerprint: str,
 ) -> Language:
     if code is not None:
         import_file("python_code", code)
-    return assemble.load_pipeline(model, gpu_id, implicit, preset)
+    return assemble.load_pipeline(model, gpu_id, implicit, preset, aliases)

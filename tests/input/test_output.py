@@ -84,6 +84,17 @@ def test_other_settings_reuse_nothing():
     assert len(ids()) == len(RECORDS)
 
 
+def test_aliases_join_names_and_a_changed_file_reuses_nothing():
+    write_jsonl(Path("a.jsonl"), [{"text": "Jekyll bought a house. Hyde sold the house."}])
+    command = ("annotate", "a.jsonl", "-o", "out", "--preset", "fast", "--aliases", "names.json")
+    assert "names.json" in fail(*command)
+    for names, count in ({"Jekyll": ["Hyde"]}, 1), ({"Jekyll": ["Henry"]}, 2):
+        Path("names.json").write_text(json.dumps(names))
+        run(*command)
+        [record] = read_annotated([Path("out")])
+        assert len({event["arguments"][0]["entity"] for event in record["events"]}) == count
+
+
 def test_equal_records_are_all_kept():
     write_jsonl(Path("a.jsonl"), RECORDS[:1] * 3)
     run(*COMMAND, "--shard-words", 1)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from ..decoding import read_lines
 from ..errors import InputError
-from .text import read_lines
 
 
 class Word(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from ..decoding import read_lines
 from ..errors import InputError
 from .conllu import Treebank, read_conllu
 from .relations import Characters, LabelledRelation, LabelledText, join_tokens
-from .text import read_lines
 
 _COLUMNS = ("doc", "unit1_toks", "unit2_toks", "s1_toks", "s2_toks", "unit1_sent", "unit2_sent")
 _TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "AltLexC", "Hypophora")}

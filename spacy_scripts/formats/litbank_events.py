@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ..decoding import read_lines
 from ..errors import InputError
-from .text import read_lines
 
 
 class EventWord(NamedTuple):

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..decoding import read_lines, read_text
 from ..errors import InputError
 from .conllu import Treebank, read_conllu
 from .relations import (
@@ -14,7 +15,6 @@ from .relations import (
     find_beside,
     join_tokens,
 )
-from .text import read_lines, read_text
 
 _TYPE, _CONNECTIVE, _INSERTED, _ARG1, _ARG2 = 0, 1, 7, 14, 20
 _SENSES = (8, 9, 11, 12)

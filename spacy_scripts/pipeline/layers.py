@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, ClassVar, Self
 
 from spacy.language import Language
@@ -17,6 +16,7 @@ from ..linguistics.parse import Parse
 from .mending import mended_table
 
 _ADVICE = 'Load an English pipeline with a parser, such as spacy.load("en_core_web_sm")'
+_DEFAULT_STEPS: dict[tuple[type["LayerPipe"], str], "LayerPipe"] = {}
 
 
 class LayerPipe(Pipe):
@@ -76,9 +76,10 @@ def preset_of(weights: str | None) -> str:
     return "fast" if weights == FAST else "default"
 
 
-@cache
 def _default_step(step: type[LayerPipe], preset: str) -> LayerPipe:
-    return step(weights=PRESETS[preset])
+    if (step, preset) not in _DEFAULT_STEPS:
+        _DEFAULT_STEPS[step, preset] = step(weights=PRESETS[preset])
+    return _DEFAULT_STEPS[step, preset]
 
 
 def prepare_pipeline(nlp: Language, name: str) -> None:

@@ -4,6 +4,7 @@ import datetime
 import multiprocessing
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise, takewhile
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -74,7 +75,8 @@ def _parse_stored(nlp: Language, host: Sequence[str], doc: Doc) -> Doc:
     if len(edges) <= 2:
         return _run(nlp, host, doc)
     parts = (doc[a:b].as_doc() for a, b in pairwise(edges))
-    return doc.from_array(_PARSED, _parse(nlp, host, parts, len(edges) - 1).to_array(_PARSED))
+    table: Any = _parse(nlp, host, parts, len(edges) - 1).to_array(_PARSED)
+    return doc.from_array(_PARSED, table)
 
 
 def _parse(nlp: Language, host: Sequence[str], parts: Iterable[Doc], count: int) -> Doc:

@@ -45,7 +45,8 @@ def mended_table(doc: Doc, nlp: Language | None) -> Any:
     if nlp is None or "parser" not in kinds.values():
         return own
     pipes = [pipe for name, pipe in nlp.pipeline if kinds[name] in PARSING]
-    table, spellings = own.copy(), {}
+    table = own.copy()
+    spellings: dict[int, str] = {}
     for sentence, copy, places in _clean_copies(doc, nlp):
         for pipe in pipes:
             copy = pipe(copy)
@@ -91,11 +92,12 @@ def _move_parse(copy: Doc, places: list[int], sentence: Span, table: Any) -> dic
     root = next(iter(main), sentence.start)
     strings, spellings = sentence.doc.vocab.strings, {}
     for token in sentence:
-        if (word := main.get(token.i)) is None:
+        if token.i not in main:
             kind = ("SPACE", "_SP", "dep") if token.is_space else ("PUNCT", "NFP", "punct")
             labels, head = (token.text, token.text, *kind), root
             spellings[token.i] = ""
         else:
+            word = main[token.i]
             above = next((a for a in word.ancestors if a.i in kept), word)
             dep = word.dep_ if above.i == word.head.i else "ROOT" if above.i == word.i else "dep"
             labels, head = (word.text, word.lemma_, word.pos_, word.tag_, dep), places[above.i]

@@ -140,6 +140,13 @@ def test_stored_events_are_kept(nlp, tmp_path):
     assert from_docbin(nlp, stored, tmp_path)[1]._.events[0].predicate == "sell"
 
 
+def test_long_stored_tokens_are_parsed_in_parts(nlp, tmp_path, monkeypatch):
+    monkeypatch.setattr(long_texts, "_MAX_CHARACTERS", 50)
+    stored = Doc(nlp.vocab, ["Ann Lee", "sold", "the", "farm", "."] * 6)
+    _, doc = from_docbin(nlp, stored, tmp_path)
+    assert [event.as_tuple() for event in doc._.events] == [("sell", "ann lee", "the farm")] * 6
+
+
 def test_stored_tokens_and_coreference_are_kept_and_parsed(nlp, tmp_path):
     stored = Doc(nlp.vocab, ["Ann Lee", "left", ".", "The", "pilot", "slept", "."])
     stored.spans["coref_clusters_1"] = [stored[:1], stored[3:5]]

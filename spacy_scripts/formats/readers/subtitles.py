@@ -23,7 +23,7 @@ def read_subtitles(blocks: Iterator[str], request: Request) -> Records:
     markup = "\n".join(line.strip() or line for line in markup.split("\n"))
     kind = "vtt" if markup.startswith("WEBVTT") else "srt"
     with blame_format(request, "SRT or WebVTT subtitles"):
-        cues = list(webvtt.from_buffer(io.StringIO(markup), format=kind)) if markup else []
+        cues = webvtt.from_buffer(io.StringIO(markup), format=kind).captions if markup else []
     yield Record(0, request.whole_text(_pieces(cues)).strip(), {})
 
 

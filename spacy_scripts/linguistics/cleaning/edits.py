@@ -19,7 +19,8 @@ class Cleaned(NamedTuple):
     @classmethod
     def of(cls, source: str) -> Self:
         """The source, unedited."""
-        return cls(source, np.arange(len(source), dtype=np.int32)[:, None] + np.int32([0, 1]))
+        edges = np.arange(len(source) + 1, dtype=np.int32)
+        return cls(source, np.column_stack((edges[:-1], edges[1:])))
 
     def edited(self, edits: Iterable[Edit]) -> "Cleaned":
         """The text after these edits. One that overlaps an earlier one is passed over."""

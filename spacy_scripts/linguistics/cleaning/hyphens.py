@@ -55,4 +55,4 @@ def _american(word: str) -> tuple[str, ...]:
 def _dictionary() -> Container[str]:
     from spellchecker import SpellChecker
 
-    return SpellChecker()
+    return SpellChecker().word_frequency.dictionary

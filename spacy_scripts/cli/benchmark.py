@@ -27,6 +27,9 @@ def benchmark(
     memory: Annotated[
         bool, typer.Option("--memory", help="Read the words as one text, and print peak memory.")
     ] = False,
+    startup: Annotated[
+        bool, typer.Option("--startup", help="Time whole commands on one sentence instead.")
+    ] = False,
     search: Annotated[
         bool, typer.Option("--search", help="Time `search` instead. The files are annotated ones.")
     ] = False,
@@ -35,6 +38,7 @@ def benchmark(
     """Print words a second for the host pipeline alone and with event_embedder."""
     from ..analysis.search.speed import measure_search
     from ..evaluation.inference_speed import measure_growth, measure_inference, sample_texts
+    from ..evaluation.startup_speed import measure_startup
     from ..evaluation.training_speed import measure_training
     from ..pipeline.assemble import load_pipeline
     from ..pipeline.host import load_host
@@ -42,6 +46,8 @@ def benchmark(
     device = torch_device(gpu_id)
     if training is not None:
         report(measure_training(training, seconds, device), output)
+    elif startup:
+        report(measure_startup(model, preset.value, repeats), output)
     elif search:
         report(measure_search(files or [], model, events, repeats), output)
     elif memory:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from ..formats.text import read_lines
+from ..decoding import read_lines
 
 # How many of a verb's senses count, commonest first, for synonyms and for broader verbs.
 _SENSES, _BROADER_SENSES = 4, 2

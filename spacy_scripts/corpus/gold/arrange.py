@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...atomic import write_atomic
+from ...decoding import read_text
 from ...errors import InputError
-from ...formats.text import read_text
 
 # The 80 of LitBank's 100 books, by Gutenberg number, that the published split is made from.
 LITBANK = (

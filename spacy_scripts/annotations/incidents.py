@@ -117,7 +117,7 @@ class IncidentLayer:
     def _referents(self) -> dict[tuple[int, int], int]:
         """The incident that each pronoun stands for, as in "It was caused by ice"."""
         incident_at = dict(zip(*self._mentions, strict=True))
-        found = {}
+        found: dict[tuple[int, int], int] = {}
         for mentions, *_ in self.stored.related(Layer.ENTITIES):
             id = next((incident_at[head] for _, _, head in mentions if head in incident_at), None)
             if id is not None:

@@ -176,7 +176,7 @@ def _may_agree(first: str | None, second: str | None) -> bool:
 
 
 def _write_joined(tables: TableFolder, groups: Iterable[_Joined]) -> None:
-    cells = {}
+    cells: dict[int, tuple[int, str | None, str | None]] = {}
     for group in groups:
         ids = [report.id for report in group.reports.values()]
         places = Counter(report.place for report in group.reports.values() if report.place)

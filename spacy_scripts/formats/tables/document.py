@@ -58,7 +58,7 @@ class Document:
 
     def speaker(self, source: Json | None) -> str | None:
         """The resolved name of a source."""
-        entity = source and self._entity_at.get((source["start"], source["end"]))
+        entity = self._entity_at.get((source["start"], source["end"])) if source else None
         name: str | None = self.participant(source, entity)[0]
         return name
 

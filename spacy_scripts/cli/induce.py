@@ -9,6 +9,7 @@ import typer
 from ..atomic import write_atomic
 from ..errors import InputError
 from .common import check_file, report
+from .table_options import AliasFile
 
 _SUFFIXES = (".html", ".htm", ".json", ".txt")
 
@@ -38,12 +39,15 @@ def induce(
     passages: Annotated[
         int | None,
         typer.Option(
-            "--examples", min=0, help="Passages for each script.  [default: 1 in text, else 5]"
+            "--examples",
+            min=0,
+            help="Passages for each script and step.  [default: 1 in text, else 5]",
         ),
     ] = None,
     evaluate: Annotated[
         bool, typer.Option("--evaluate", help="Score the scripts on held-out documents instead.")
     ] = False,
+    aliases: AliasFile = None,
 ) -> None:
     """Find the scripts that recur in a corpus: their steps in order, roles and passages.
 
@@ -59,13 +63,15 @@ def induce(
     if passages is None:
         passages = 1 if suffix == ".txt" else 5
 
+    from ..aliases import read_aliases
     from ..analysis.induction.report import evaluate_scripts, find_scripts
     from ..visualize.scripts import list_scripts, render_scripts, summary
 
+    names = read_aliases(aliases) if aliases else None
     if evaluate:
-        report(evaluate_scripts(files), output)
+        report(evaluate_scripts(files, names), output)
         return
-    result = find_scripts(files, top=top, min_chains=min_chains, passages=passages)
+    result = find_scripts(files, top=top, min_chains=min_chains, passages=passages, names=names)
     if suffix == ".json":
         content = json.dumps(result, indent=1)
     else:

@@ -4,17 +4,24 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from . import branches
 from .html import render_template
 
 Data = Mapping[str, Any]
 
 _WIDTH = 100
+_TERMS = (
+    "A script is a set of steps that often befall one person or thing, X. A chain is what one "
+    "text tells of one such X, and each number counts chains."
+)
 
 
 def list_scripts(result: Data) -> str:
     """Each script under its steps' names, with a table of the steps, and its passages."""
     scripts = ("\n".join(_lines(n, script)) for n, script in enumerate(result["scripts"], 1))
-    text = "\n\n".join([summary(result), *scripts])
+    text = "\n\n".join(
+        [summary(result), *[_wrap(_TERMS, "", "")] * bool(result["scripts"]), *scripts]
+    )
     # A terminal would obey control characters.
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
@@ -28,6 +35,9 @@ def render_scripts(result: Data) -> str:
         facts=_facts,
         synonyms=_synonyms,
         pieces=_pieces,
+        branches=branches,
+        outline=_outline,
+        terms=_TERMS,
     )
 
 
@@ -41,12 +51,16 @@ def summary(result: Data) -> str:
         )
     shown = len(result["scripts"])
     part = f" These are the strongest {shown}." if shown < result["found"] else ""
-    return f"{_count(result['found'], 'script')} in the {corpus}.{part} X is the protagonist."
+    return f"{_count(result['found'], 'script')} in the {corpus}.{part}"
 
 
 def _lines(number: int, script: Data) -> Iterator[str]:
     steps = script["steps"]
-    yield f"{number}. {' > '.join(step['label'] for step in steps)}"
+    yield f"{number}. {_outline(script, ' > ')}"
+    for path in branches.paths(script)[1:]:
+        yield f"   branch: {' > '.join(steps[step]['label'] for step in path)}"
+    if script["arrows"] and (others := branches.unplaced(script)):
+        yield f"   in no known order: {', '.join(steps[step]['label'] for step in others)}"
     yield f"   {_facts(script)}"
     if cast := _counted(script["protagonists"]):
         yield _wrap(f"X: {cast}", "   ", "      ")
@@ -63,16 +77,22 @@ def _lines(number: int, script: Data) -> Iterator[str]:
             yield _wrap("".join(pieces), "     - ", "       ")
 
 
+def _outline(script: Data, arrow: str) -> str:
+    """The main path, or all the steps if they have no order."""
+    labels = [step["label"] for step in script["steps"]]
+    if paths := branches.paths(script):
+        return arrow.join(labels[step] for step in paths[0])
+    return f"{', '.join(labels)} (in no known order)"
+
+
 def _wrap(text: str, first: str, rest: str) -> str:
     words = " ".join(text.split())
     return textwrap.fill(words, _WIDTH, initial_indent=first, subsequent_indent=rest)
 
 
 def _facts(script: Data) -> str:
-    facts = f"{_count(script['chains'], 'chain')} in {_count(script['documents'], 'document')}"
-    if (agreement := script["order_agreement"]) is None:
-        return f"{facts}; the text has no sign of their order"
-    return f"{facts}; {agreement:.0%} of the signs of order agree"
+    chains, documents = _count(script["chains"], "chain"), _count(script["documents"], "document")
+    return f"{chains} in {documents} have two or more of these steps"
 
 
 def _synonyms(step: Data) -> list[str]:

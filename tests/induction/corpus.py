@@ -68,6 +68,19 @@ def record(id, steps, name="the man", links=(), later=(), auxiliaries=()):
     }
 
 
+def with_incidents(one, groups, nouns=(), dates=()):
+    """An incident for each group of events, and for each noun, which the protagonist owns."""
+    times = [{"value": day} for day in dates] or [None] * len(groups)
+    owner = {"role": "of", "span": _span("his", 0), "entity": 0}
+    incidents = [{"events": events, "time": time} for events, time in zip(groups, times)]
+    incidents += [
+        {"events": [], "time": None, "happened": True, "participants": [owner]}
+        | {"lemmas": [noun], "mentions": [_span(noun, 0)]}
+        for noun in nouns
+    ]
+    return one | {"incidents": incidents}
+
+
 def planted(scripts, each=40, name="the man"):
     """Documents that tell a script's steps but one, and then something unrelated."""
     rng = random.Random(0)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from spacy_scripts.analysis.induction.episodes import MAX_EVENTS, Tense, story_episodes
-from spacy_scripts.analysis.induction.ordering import agreement, order_steps
+from spacy_scripts.analysis.induction.ordering import agreement, find_arrows, order_steps
 from spacy_scripts.analysis.induction.reading import record_episodes
-from spacy_scripts.analysis.induction.scripts import induce_scripts
+from spacy_scripts.analysis.induction.scripts import Induction
 from spacy_scripts.annotations.story import SUBJECT, Story
 from spacy_scripts.training.thesaurus import build_thesaurus
 
-from .corpus import HARVEST, NOISE, NONSENSE, TRIAL, action, planted, record
+from .corpus import HARVEST, NOISE, NONSENSE, TRIAL, action, planted, record, with_incidents
 
 
 def episodes(records):
@@ -21,7 +21,7 @@ def induced(records):
     """Each script as its steps, with a step's actions joined by "=" in alphabetical order."""
     return sorted(
         ["=".join(sorted("/".join(a) for a in step)) for step in script.steps]
-        for script in induce_scripts(episodes(records))
+        for script in Induction(episodes(records)).scripts
     )
 
 
@@ -71,6 +71,32 @@ def test_steps_that_never_meet_are_ordered_through_the_others():
     assert order == [2, 0, 3, 1]
     assert agreement(before[np.ix_(order, order)]) == pytest.approx(0.9)
     assert agreement(np.zeros((3, 3))) is None
+
+
+def test_an_arrow_needs_several_chains_that_agree_and_skips_no_step():
+    together = np.array([[9, 9, 9, 2], [9, 9, 9, 9], [9, 9, 9, 0], [2, 9, 0, 9]])
+    before = np.triu(together, 1).astype(float)
+    before[3, 1] = 8
+    assert find_arrows(before, together, 3) == [(0, 1, 9, 1.0), (1, 2, 9, 1.0)]
+
+
+def test_an_incident_counts_once_and_a_noun_is_an_action():
+    one = record("doc", ["arrest/object", "flee/subject", "detain/object"])
+    one = with_incidents(one, [[0, 2], [1]], nouns=["trial"])
+    (episode,) = episodes([one])
+    assert [str(o.action) for o in episode.occurrences] == ["arrest X", "X flee", "X's trial"]
+
+
+def test_a_noun_shares_the_step_of_its_verb():
+    told = [record(f"doc{i}", TRIAL) for i in range(8)]
+    nouns = [with_incidents(record("doc", TRIAL[1:3]), [[0], [1]], nouns=["arrest"])] * 3
+    assert induced(told + nouns) == [["arrest/object=arrest/of", *TRIAL[1:]]]
+
+
+def test_dates_outweigh_a_text_that_runs_backwards():
+    script, days = NONSENSE[:3], ["2021-03-08", "2021-02", "2019"]
+    backwards = with_incidents(record("doc", script[::-1]), [[0], [1], [2]], dates=days)
+    assert induced([backwards] * 20) == [script]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import json
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
+from spacy_scripts.visualize.branches import draw
 from spacy_scripts.visualize.scripts import list_scripts, render_scripts
 
 from ..cli.commands import fail, run, write_jsonl
@@ -46,13 +48,39 @@ def test_json_has_steps_roles_and_passages_that_point_into_the_text(result, reco
 
 
 def test_the_format_is_that_of_version_1(result):
-    def keys(value):
+    def keys(value, path=()):
         if isinstance(value, dict):
-            return {key: keys(item) for key, item in value.items()}
-        return keys(value[0]) if isinstance(value, list) else None
+            return {found for key, item in value.items() for found in keys(item, (*path, key))}
+        return keys(value[0], path) if isinstance(value, list) else {path}
 
     stored = json.loads(FIXTURE.read_text())
-    assert keys(result) == keys(stored) and result["version"] == stored["version"]
+    assert keys(result) >= keys(stored) and result["version"] == stored["version"]
+
+
+def test_alternatives_are_branches_and_each_step_has_its_passages(tmp_path):
+    ends = [["convict/object", "sentence/object"]] * 2 + [["acquit/object"]]
+    records = [record(f"doc{i}", TRIAL[:2] + ends[i % 3]) for i in range(30)]
+    corpus = write_jsonl(tmp_path / "trials.jsonl", records)
+    printed = run("induce", corpus)
+    assert "1. arrest X > charge X > convict X > sentence X\n" in printed
+    assert "   branch: charge X > acquit X\n   30 chains" in printed
+    result = json.loads(run("induce", corpus, "--json", "--examples", 2))
+    (script,) = result["scripts"]
+    places = {script["steps"][step]["label"]: at for step, at in draw(script).places.items()}
+    assert places["acquit X"][1] == places["convict X"][1] > places["charge X"][1]
+    assert places["acquit X"][0] > places["convict X"][0]
+    for step in script["steps"]:
+        verb = step["predicates"][0]["text"]
+        assert [verb in p["sentences"][0]["text"] for p in step["passages"]] == [True, True]
+    page = render_scripts(result)
+    links = re.findall(r'href="#([^"]+)"', page)
+    assert len(links) == 5 and all(f'id="{link}"' in page for link in links)
+    assert "10 of 30 chains" in page
+
+
+def test_aliases_name_the_protagonists(tmp_path, corpus):
+    (aliases := tmp_path / "aliases.json").write_text('{"Bo Lind": ["the man"]}')
+    assert "Bo Lind, in doc" in run("induce", corpus, "--aliases", aliases)
 
 
 def test_text_of_records_that_lack_their_text(tmp_path, records):
@@ -74,7 +102,7 @@ def test_markup_stays_text_in_the_page_and_the_terminal(tmp_path):
     assert "mark" in tags and not tags & {"img", "script", "link"}
     assert MARKUP in texts and f"· The case of {MARKUP}" in texts
 
-    stored = json.loads(FIXTURE.read_text())
+    stored = json.loads(run("induce", corpus, "--json"))
     stored["scripts"][0]["passages"][0]["protagonist"] = MARKUP
     assert "<img" in list_scripts(stored) and "\x1b" not in list_scripts(stored)
 

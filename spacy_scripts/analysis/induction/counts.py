@@ -72,7 +72,7 @@ def count_pairs(episodes: Iterable[Episode], actions: Sequence[Action]) -> Count
 def _signs(episode: Episode) -> Iterator[tuple[int, int, float]]:
     """The best sign of order for each pair of actions: two positions, and a weight."""
     occurrences = episode.occurrences
-    signs = [(*pair, _STATED) for pair in episode.stated]
+    signs = [(*pair, _STATED) for pair in (*episode.stated, *episode.dated)]
     signs += [(*pair, _JOINED) for pair in episode.joined]
     for (i, first), (j, second) in combinations(enumerate(occurrences), 2):
         distance = second.event - first.event

@@ -1,4 +1,4 @@
-"""What scripts are induced from: short runs of one protagonist's events."""
+"""What scripts are induced from: short runs of one protagonist's incidents."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,10 +13,13 @@ from ...linguistics.events.attribution import REPORTING
 
 MAX_EVENTS = 12
 _MAX_GAP = 50
+OWNER = 0
+"""The slot of the protagonist of a noun, as in "his trial"."""
+ROLES = {SUBJECT: "subject", OBJECT: "object", OWNER: "of"}
 
 
 class Action(NamedTuple):
-    """A predicate, and the protagonist's role in it: "subject" or "object"."""
+    """A predicate, and the protagonist's role in it: "subject", "object" or, for a noun, "of"."""
 
     predicate: str
     role: str
@@ -27,8 +30,10 @@ class Action(NamedTuple):
         return self.predicate.removeprefix("not_").partition("_")[0]
 
     def __str__(self) -> str:
+        if self == ("bear", "object"):
+            return "X be born"
         words = self.predicate.replace("_", " ")
-        return f"X {words}" if self.role == "subject" else f"{words} X"
+        return {"subject": f"X {words}", "object": f"{words} X", "of": f"X's {words}"}[self.role]
 
 
 class Tense(IntEnum):
@@ -40,7 +45,7 @@ class Tense(IntEnum):
 
 
 class Occurrence(NamedTuple):
-    """An action in a text. `event` is its event's index there."""
+    """An action in a text. `event` is its incident's index there."""
 
     action: Action
     event: int
@@ -51,32 +56,27 @@ class Episode(NamedTuple):
     """Occurrences in text order, and the pairs of positions that a connective links.
 
     `stated` pairs are `(earlier, later)`, by "after", "because" and the like. `joined` pairs
-    are linked by "and" and the like.
+    are linked by "and" and the like. `dated` pairs are `(earlier, later)` by their dates.
     """
 
     occurrences: Sequence[Occurrence]
     stated: Sequence[tuple[int, int]] = ()
     joined: Sequence[tuple[int, int]] = ()
+    dated: Sequence[tuple[int, int]] = ()
 
 
-def story_episodes(story: Story, tenses: Sequence[int] = ()) -> Iterator[tuple[int, Episode]]:
-    """Each episode with the index of its chain. `tenses` has one for each event, if known."""
+def story_episodes(story: Story) -> Iterator[tuple[int, Episode]]:
+    """Each episode with the index of its chain."""
     links = defaultdict(list)
     for head, tail, relation in story.links:
         links[head].append((tail, relation))
-    roles = {SUBJECT: "subject", OBJECT: "object"}
     seen: set[tuple[int, int]] = set()
     for number, chain in enumerate(story.chains):
         for part in _cut([link for link in chain if _tells_something(story.events[link[0]])]):
             if 2 * len(seen.intersection(part)) > len(part):
                 continue  # "Noor and Felix" put the same events in two chains
             seen.update(part)
-            occurrences = [
-                Occurrence(
-                    Action(story.events[i][0], roles[slot]), i, tenses[i] if tenses else Tense.PLAIN
-                )
-                for i, slot in part
-            ]
+            occurrences = [Occurrence(Action(story.events[i][0], ROLES[s]), i) for i, s in part]
             position = {i: n for n, (i, _) in enumerate(part)}
             inside = (
                 (position[head], position[tail], relation)

@@ -12,9 +12,8 @@ from tqdm import trange
 
 from ...errors import InputError
 from ...scoring.intervals import bootstrap
-from .counts import common_actions, count_pairs
 from .episodes import Action, Episode
-from .scripts import Matcher, Script, induce_scripts
+from .scripts import Induction, Matcher
 
 Corpus = Callable[[], Iterable[tuple[str, Episode]]]
 """Gives every episode beside its document's id, each time that it is called."""
@@ -27,7 +26,7 @@ _ORDERS = ("scripts", "text order")
 
 def cross_validate(corpus: Corpus) -> dict[str, list[dict[str, Any]]]:
     """Two tables, in which each fifth of the documents meets the scripts of the rest."""
-    guesses: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(1 + len(_GUESSERS)))
+    guesses: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(2 + len(_GUESSERS)))
     orders: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(1 + len(_ORDERS)))
     hidden = 0
     for fold in trange(FOLDS, desc="evaluating", unit="fold", disable=None, leave=False):
@@ -42,11 +41,15 @@ def cross_validate(corpus: Corpus) -> dict[str, list[dict[str, Any]]]:
                     orders[document] += (1, *hits)
     if not guesses:
         raise InputError("There is too little text to evaluate: no held-out chain meets a script.")
-    asked = sum(row[0] for row in guesses.values())
+    counts = np.array(list(guesses.values()))
+    rows, asked = _rows(_GUESSERS, list(counts[:, :-1])), counts[:, 0].sum()
+    for i, row in enumerate(rows[1:], start=2):
+        lead = bootstrap(counts[:, [0, 1, i]], lambda c: (c[1] - c[2]) / c[0])
+        row["scripts' lead"] = f"{lead.value:.1f} ({lead.low:.1f} to {lead.high:.1f})"
+    rows[0]["one script's steps alone, %"] = str(bootstrap(counts, lambda c: c[-1] / c[0]))
+    share = f"{asked / hidden:.0%} of {hidden:,} are asked"
     return {
-        f"A hidden action is among the guesses ({asked / hidden:.0%} of {hidden:,} are asked)": (
-            _rows(_GUESSERS, list(guesses.values()))
-        ),
+        f"A hidden action is among the guesses ({share})": rows,
         "Two steps are in the order that a connective states": (
             _rows(_ORDERS, list(orders.values()))
         ),
@@ -68,26 +71,27 @@ class _Judge:
     """Whether the scripts of some episodes, and the baselines, are right about another."""
 
     def __init__(self, episodes: Iterable[Episode]) -> None:
-        self._scripts: Sequence[Script] = induce_scripts(episodes)
-        self._match = Matcher(self._scripts)
-        actions = common_actions(episodes)
-        self._index = {action: i for i, action in enumerate(actions)}
-        self._together = count_pairs(episodes, actions).together
+        self._induction = Induction(episodes)
+        self._match = Matcher(self._induction.scripts)
 
     def guesses(self, actions: set[Action]) -> Iterator[tuple[bool, ...]]:
-        """Hide each action in turn. Every system guesses as many as the others' script has."""
+        """Hide each action in turn. Every system guesses as many as the others' script has.
+
+        The last answer is whether it is one of that script's steps.
+        """
+        index, together = self._induction.index, self._induction.counts.together
         for hidden in actions:
-            rest = actions - {hidden}
+            rest = sorted(actions - {hidden})
             if found := self._match(rest):
-                ours = {action for step in self._scripts[found[0]].steps for action in step} - rest
-                told = [self._index[action] for action in rest if action in self._index]
-                baselines = (self._together.diagonal().copy(), self._together[told].sum(0))
-                hits = [hidden in ours]
-                for counts in baselines:
+                script = self._induction.scripts[found[0]]
+                steps = {action for step in script.steps for action in step}.difference(rest)
+                told = [index[action] for action in rest if action in index]
+                hits = [hidden in self._induction.guess(rest, len(steps))]
+                for counts in (together.diagonal().copy(), together[told].sum(0)):
                     counts[told] = -1
-                    best = np.argsort(-counts, kind="stable")[: len(ours)].tolist()
-                    hits.append(self._index.get(hidden) in best)
-                yield tuple(hits)
+                    best = np.argsort(-counts, kind="stable")[: len(steps)].tolist()
+                    hits.append(index.get(hidden) in best)
+                yield *hits, hidden in steps
 
     def orders(self, episode: Episode) -> Iterator[tuple[bool, ...]]:
         """For each stated order of two steps of one script."""

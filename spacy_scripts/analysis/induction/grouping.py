@@ -30,6 +30,8 @@ _SAME_ASSOCIATION, _SAME_LIFT, _SAME_MET = 1.0, 0.9, 0.5
 _SCRIPT_LIFT, _SCRIPT_SURPRISE = 1.5, 8.0
 # A step goes if it is tied to the others by less than this share of the best step's ties.
 _MIN_TIES = 0.08
+# A branch is told with one of the script's steps in at least this share of its episodes.
+_MIN_BRANCH, _MAX_BRANCHES = 0.25, 3
 
 
 class Group(NamedTuple):
@@ -80,9 +82,22 @@ class Grouper:
             else:
                 continue
             free[steps] = False
+        shown = [steps for steps in found if self._is_shown(steps)]
+        free[:] = True
+        free[[step for steps in shown for step in steps]] = False
         return [
-            Group(steps, self._between(steps, steps)) for steps in found if self._is_shown(steps)
+            Group(steps + self._branches(steps, free), self._between(steps, steps))
+            for steps in shown
         ]
+
+    def _branches(self, steps: list[int], free: NDArray[np.bool_]) -> list[int]:
+        """Take the free steps that go with a part of a script only, as "acquit" does."""
+        gains = self._gains(self._seen[steps], self._chance[steps], self._association[steps]).sum(0)
+        mostly_here = self._seen[steps].max(0) >= np.maximum(_MIN_BRANCH * self._episodes, _FEW)
+        gains *= free & mostly_here & ~self._rivals[steps].any(0)
+        best = [int(i) for i in np.argsort(-gains, kind="stable")[:_MAX_BRANCHES] if gains[i]]
+        free[best] = False
+        return best
 
     def _seeds(self) -> list[list[int]]:
         gains = np.triu(self._gains(self._seen, self._chance, self._association))

@@ -13,7 +13,7 @@ from ...models.network import ScriptNetwork
 from ...reasoning.scorer import NetworkScorer, cosines
 from ...reasoning.script_model import ScriptModel
 from .counts import Matrix
-from .episodes import Action
+from .episodes import ROLES, Action
 
 # A corpus may be all about one thing, so "usual" is judged on the model's own common predicates.
 _BACKGROUND = 300
@@ -27,7 +27,7 @@ class Knowledge:
         predicates = network.vocabulary.predicates[:_BACKGROUND]
         self._usual = {
             role: _events([Action(predicate, role) for predicate in predicates])
-            for role in ("subject", "object")
+            for role in ROLES.values()
         }
 
     def similarity(self, actions: Sequence[Action]) -> Matrix:

@@ -4,27 +4,24 @@ import json
 import re
 import tempfile
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 from tqdm import tqdm
 
-from ...annotations.labels import Modality, Relation
-from ...annotations.story import OBJECT, SUBJECT, Story
+from ...annotations.labels import Modality
+from ...decoding import content_suffix
 from ...errors import InputError
 from ...formats.annotated import annotated_files, read_annotated
 from ...formats.files import JSONL_SUFFIXES
-from ...formats.text import content_suffix
 from ...models.vocabulary import headword
 from .episodes import Action, Episode, Occurrence, Tense, story_episodes
+from .happenings import Happenings, Names, Record
 
-Record = Mapping[str, Any]
-
-_SLOTS = {"subject": SUBJECT, "object": OBJECT}
 _REACH = 240
 # How the words up to a trigger end if it is earlier than the rest: "had left", "for leaving".
 _ADVERBS = r"(?:n['’]t)?(?:\s+(?:not|never|since|also|already|just|been|\w+ly))*\s+"
@@ -67,13 +64,14 @@ class Source(NamedTuple):
 class EpisodeFile:
     """The episodes of annotated files, kept in a temporary file so that they can be read again."""
 
-    def __init__(self, paths: Iterable[Path], file: IO[str]) -> None:
+    def __init__(self, paths: Iterable[Path], file: IO[str], names: Names) -> None:
         self._file = file
         self.documents = self.episodes = 0
         records = ((path, r) for path in annotated_files(paths) for r in _read(path))
         for path, record in _progress(records, desc="reading", unit=" documents"):
             try:
-                lines = [f"{json.dumps(e)}\t{json.dumps(s)}\n" for e, s in record_episodes(record)]
+                found = record_episodes(record, names)
+                lines = [f"{json.dumps(e)}\t{json.dumps(s)}\n" for e, s in found]
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 raise InputError(
                     f"{path}: the annotations of {record['id']} are damaged ({error!r}). "
@@ -99,41 +97,34 @@ class EpisodeFile:
 
 
 @contextmanager
-def read_episodes(paths: Iterable[Path]) -> Iterator[EpisodeFile]:
+def read_episodes(paths: Iterable[Path], names: Names = None) -> Iterator[EpisodeFile]:
     """Read the output of `annotate` once. Its episodes last until the block ends."""
     with tempfile.TemporaryFile("w+", encoding="ascii") as file:
-        yield EpisodeFile(paths, file)
+        yield EpisodeFile(paths, file, names)
 
 
-def record_episodes(record: Record) -> Iterator[tuple[Episode, Source]]:
+def record_episodes(record: Record, names: Names = None) -> Iterator[tuple[Episode, Source]]:
     """The episodes of one document."""
-    events, chains = record["events"], record["chains"]
-    story = Story(
-        events=[event["tuple"] for event in events],
-        chains=[
-            [(i, _SLOTS[role]) for i, role in zip(chain["events"], chain["roles"], strict=True)]
-            for chain in chains
-        ],
-        links=[
-            (link["head"], link["tail"], Relation(link["relation"]))
-            for link in record["relations"]
-            if link["kind"] == "explicit"
-        ],
-    )
-    tenses = [_tense(event, record.get("text") or "") for event in events]
+    happenings = Happenings(record, names)
     title = (record.get("meta") or {}).get("title")
-    descriptions = [_descriptions(record["entities"][chain["protagonist"]]) for chain in chains]
-    for number, episode in story_episodes(story, tenses):
-        told = [(events[o.event], o.action.role) for o in episode.occurrences]
+    entities = happenings.protagonists
+    descriptions = list(map(_descriptions, entities))
+    for number, episode in story_episodes(happenings.story):
+        told = [happenings.telling(number, o.event) for o in episode.occurrences]
+        occurrences = [
+            occurrence._replace(tense=_tense(event, record.get("text") or ""))
+            for occurrence, event in zip(episode.occurrences, told, strict=True)
+        ]
         source = Source(
             document=record["id"],
             title=title if isinstance(title, str) else None,
-            protagonist=chains[number]["name"],
+            protagonist=entities[number]["name"],
             descriptions=descriptions[number],
-            quotes=[_quote(event, record) for event, _ in told],
-            details=[_details(event, role) for event, role in told],
+            quotes=[_quote(event, record) for event in told],
+            details=[_details(e, o.action.role) for e, o in zip(told, occurrences, strict=True)],
         )
-        yield episode, source
+        dated = happenings.dated([occurrence.event for occurrence in occurrences])
+        yield episode._replace(occurrences=occurrences, dated=dated), source
 
 
 def _read(path: Path) -> Iterator[Record]:
@@ -149,10 +140,8 @@ def _read(path: Path) -> Iterator[Record]:
 
 
 def _episode(line: str) -> Episode:
-    occurrences, stated, joined = json.loads(line)
-    return Episode(
-        [Occurrence(Action(*a), i, tense) for a, i, tense in occurrences], stated, joined
-    )
+    occurrences, *pairs = json.loads(line)
+    return Episode([Occurrence(Action(*a), i, tense) for a, i, tense in occurrences], *pairs)
 
 
 def _tense(event: Record, text: str) -> Tense:
@@ -191,7 +180,7 @@ def _quote(event: Record, record: Record) -> Quote:
     start, end = event["trigger"]["start"], event["trigger"]["end"]
     text, sentences = record.get("text"), record.get("sentences")
     if not text or not sentences:
-        subject, object_ = ((event[role] or {}).get("text", "") for role in _SLOTS)
+        subject, object_ = ((event[role] or {}).get("text", "") for role in ("subject", "object"))
         before, verb = f"{subject} ".lstrip(), event["predicate"].replace("_", " ")
         return Quote(f"{before}{verb} {object_}".rstrip(), None, len(before), len(before + verb))
     first, last = sentences[max(bisect_right(sentences, start, key=lambda s: s[0]) - 1, 0)]

@@ -1,7 +1,8 @@
 """Induce scripts: count actions, join synonyms into steps, group the steps, order each group."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,52 +10,80 @@ from scipy.sparse import csr_array
 
 from .counts import common_actions, count_pairs
 from .episodes import Action, Episode
+from .expectation import Expectation
 from .grouping import MIN_STEPS, Grouper
 from .knowledge import bundled_knowledge
-from .ordering import agreement, order_steps
+from .ordering import Arrow, agreement, find_arrows, order_steps
 from .synonyms import join_synonyms
 
 MIN_COUNT = 3
+_OPTIONAL = 20
 
 
 class Script(NamedTuple):
-    """Steps in their typical order. A step is near-synonymous actions, commonest first.
+    """Steps in their likeliest order. A step is near-synonymous actions, commonest first.
 
-    `cohesion` is the mean association of the steps, and `agreement` the share of the
-    corpus's signs of order that agree with theirs.
+    `arrows` are the orders that the corpus shows, and `optional` the other actions that are
+    most expected beside the steps. `cohesion` is the mean association of the steps, and
+    `agreement` the share of the corpus's signs of order that agree with theirs.
     """
 
     steps: Sequence[Sequence[Action]]
+    arrows: Sequence[Arrow]
+    optional: Sequence[Action]
     cohesion: float
     agreement: float | None
 
 
-def induce_scripts(episodes: Iterable[Episode], min_count: int = MIN_COUNT) -> list[Script]:
-    """The scripts whose steps are told with each other at least `min_count` times.
+class Induction:
+    """The `scripts` whose steps are told with each other at least `min_count` times.
 
     `episodes` is read twice, so it cannot be an iterator.
     """
-    actions = common_actions(episodes)
-    if len(actions) < MIN_STEPS:
-        return []
-    knowledge = bundled_knowledge()
-    counts = count_pairs(episodes, actions)
-    synonyms = join_synonyms(actions, knowledge.similarity(actions), counts)
-    edges = np.cumsum([0, *map(len, synonyms)])
-    counts = counts.pooled(
-        csr_array((np.ones(len(actions), dtype=np.float32), np.concatenate(synonyms), edges))
-    )
-    steps = [[actions[i] for i in members] for members in synonyms]
-    leaders = [step[0] for step in steps]
-    verbs = [leader.verb for leader in leaders]
-    scripts = []
-    for group in Grouper(counts.together, knowledge.affinity(leaders), verbs, min_count).groups():
-        precedence = knowledge.precedence([leaders[i] for i in group.steps])
-        order = order_steps(counts.before[np.ix_(group.steps, group.steps)], precedence)
-        ordered = [group.steps[i] for i in order]
-        agreeing = agreement(counts.before[np.ix_(ordered, ordered)])
-        scripts.append(Script([steps[i] for i in ordered], group.cohesion, agreeing))
-    return scripts
+
+    def __init__(self, episodes: Iterable[Episode], min_count: int = MIN_COUNT) -> None:
+        self.actions = common_actions(episodes)
+        self.index = {action: i for i, action in enumerate(self.actions)}
+        self.counts = count_pairs(episodes, self.actions)
+        self.scripts = list(self._induce(min_count)) if len(self.actions) >= MIN_STEPS else []
+        members = (a for script in self.scripts for a in chain(*script.steps, script.optional))
+        self._in_scripts = np.unique([self.index[action] for action in members])
+
+    def guess(self, told: Iterable[Action], count: int) -> list[Action]:
+        """The scripts' actions, optional ones too, that a chain with `told` most likely lacks."""
+        known = [self.index[action] for action in told if action in self.index]
+        others = np.setdiff1d(self._in_scripts, known)
+        best = np.argsort(-self._expectation.given(known)[others], kind="stable")[:count]
+        return [self.actions[i] for i in others[best]]
+
+    def _induce(self, min_count: int) -> Iterator[Script]:
+        actions, knowledge = self.actions, bundled_knowledge()
+        similarity = knowledge.similarity(actions)
+        self._expectation = Expectation(actions, self.counts.together, similarity)
+        steps = join_synonyms(actions, similarity, self.counts)
+        edges = np.cumsum([0, *map(len, steps)])
+        counts = self.counts.pooled(
+            csr_array((np.ones(len(actions), dtype=np.float32), np.concatenate(steps), edges))
+        )
+        leaders = [actions[step[0]] for step in steps]
+        verbs = [leader.verb for leader in leaders]
+        grouper = Grouper(counts.together, knowledge.affinity(leaders), verbs, min_count)
+        for group in grouper.groups():
+            precedence = knowledge.precedence([leaders[i] for i in group.steps])
+            order = order_steps(counts.before[np.ix_(group.steps, group.steps)], precedence)
+            ordered = [group.steps[i] for i in order]
+            pairs = np.ix_(ordered, ordered)
+            yield Script(
+                steps=[[actions[member] for member in steps[i]] for i in ordered],
+                arrows=find_arrows(counts.before[pairs], counts.together[pairs], min_count),
+                optional=self._optional([member for i in ordered for member in steps[i]]),
+                cohesion=group.cohesion,
+                agreement=agreement(counts.before[pairs]),
+            )
+
+    def _optional(self, members: list[int]) -> list[Action]:
+        ranked = np.argsort(-self._expectation.beside(members), kind="stable").tolist()
+        return [self.actions[i] for i in ranked if i not in members][:_OPTIONAL]
 
 
 class Matcher:

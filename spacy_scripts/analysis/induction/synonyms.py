@@ -4,14 +4,16 @@ Vectors alone would join "buy" with "sell" and "convict" with "sentence", and a 
 alone would join verbs in senses that the text does not use. So both have to agree.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
+from ...linguistics.incidents.words import kind_of
 from ...linguistics.thesaurus import read_thesaurus
 from .counts import Counts, Matrix
-from .episodes import Action
+from .episodes import OWNER, ROLES, Action
 
 # The least similarity of synonyms, of a verb and a narrower one, and of any two predicates.
 _SYNONYM, _NARROWER, _ANY = 0.65, 0.8, 0.97
@@ -23,6 +25,8 @@ def join_synonyms(actions: Sequence[Action], similarity: Matrix, counts: Counts)
     """Groups of indices into `actions`, which come commonest first. Each group's first leads it."""
     groups: dict[int, list[int]] = {}
     for i, action in enumerate(actions):
+        if action.role == ROLES[OWNER]:
+            continue
         near = np.flatnonzero(similarity[i, :i] >= _SYNONYM)
         leaders = [
             leader
@@ -33,7 +37,20 @@ def join_synonyms(actions: Sequence[Action], similarity: Matrix, counts: Counts)
         ]
         best = max(leaders, key=lambda leader: similarity[i, leader], default=i)
         groups.setdefault(best, []).append(i)
+    _join_nouns(groups, actions, counts.together)
     return list(groups.values())
+
+
+def _join_nouns(groups: dict[int, list[int]], actions: Sequence[Action], together: Matrix) -> None:
+    """Put "his arrest" with "arrest X" or "X arrest": whichever keeps the same company."""
+    verbs = defaultdict(list)
+    for leader in groups:
+        verbs[kind_of(actions[leader].predicate)].append(leader)
+    for i, action in enumerate(actions):
+        if action.role == ROLES[OWNER]:
+            candidates = verbs[kind_of(action.predicate)] or [i]
+            company = together[candidates] @ together[i] / together[candidates].sum(1)
+            groups.setdefault(candidates[int(company.argmax())], []).append(i)
 
 
 def _least_similarity(first: Action, second: Action) -> float:

@@ -11,6 +11,7 @@ from ..atomic import write_atomic
 from ..errors import InputError
 from .common import DEFAULT_HOST, Code, Host, Implicit, Preset, Presets, check_file, import_code
 from .inputs import BadRecords, DateOrder, Encoding, Inputs, NoClean, TextColumn
+from .table_options import AliasFile
 
 
 def view(
@@ -40,6 +41,7 @@ def view(
     no_clean: NoClean = False,
     model: Host = DEFAULT_HOST,
     preset: Preset = Presets.default,
+    aliases: AliasFile = None,
     implicit: Implicit = None,
     code: Code = None,
 ) -> None:
@@ -75,7 +77,7 @@ def view(
         print(note, file=sys.stderr)
 
     import_code(code)
-    nlp = load_pipeline(model, implicit=implicit, preset=preset.value)
+    nlp = load_pipeline(model, implicit=implicit, preset=preset.value, aliases=aliases)
     builder = PageBuilder(script_model(nlp), max_expected, progress=True)
     texts = named(documents, join)
     for document, name, sections in tqdm(

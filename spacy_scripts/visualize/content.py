@@ -9,7 +9,8 @@ from typing import Any
 from ..annotations.events import PERSONAL_PRONOUNS
 from ..annotations.labels import Modality
 from ..annotations.story import LIGHT_PREDICATES
-from ..linguistics.incidents.words import COMMON_VERBS, STATES
+from ..linguistics.events.attribution import REPORTING
+from ..linguistics.incidents.words import COMMON_VERBS, EVENT_NOUNS, STATES, kind_of
 from ..pipeline.long_texts import cut_text
 from .links import Range, extent, find_links
 
@@ -24,9 +25,10 @@ _COPULA = re.compile(
     r"(\b(am|is|are|was|were|be|been|being)|['’](m|s|re))(n['’]t)?(\s+\w+){0,2}\s+$"
 )
 _COPULA_REACH = 40
-_UNTOLD = COMMON_VERBS | STATES | LIGHT_PREDICATES
-# The weight of an event where there are no incidents to give it their salience.
-_USUAL_WEIGHT = 0.1
+_UNTOLD = COMMON_VERBS | STATES | REPORTING | LIGHT_PREDICATES
+# Verbs such as "murder" and "arrive", for whose happenings there is a noun.
+_EVENTFUL = frozenset(map(kind_of, EVENT_NOUNS))
+_USUAL_SALIENCE = 0.1
 
 
 class Content:
@@ -36,6 +38,8 @@ class Content:
         self._record, self._text = record, record["text"]
         self._astral = [match.start() for match in _ASTRAL.finditer(self._text)]
         self._incidents = record.get("incidents") or []
+        self._cast = _people(record) if record.get("characters") is None else record["characters"]
+        self._people = {character["entity"] for character in self._cast}
         self._saliences = {
             event: incident["salience"] * incident["happened"]
             for incident in self._incidents
@@ -126,7 +130,15 @@ class Content:
             return 0
         if event["modality"] not in (Modality.ASSERTED, Modality.REPORTED):
             return 0
-        return self._saliences.get(event["id"], 0) if self._incidents else _USUAL_WEIGHT
+        salience = self._saliences.get(event["id"], 0) if self._incidents else _USUAL_SALIENCE
+        people = {a["entity"] for a in event["arguments"] if a["role"] in ("subject", "object")}
+        signs = (
+            event["object"] is not None,
+            len(people & self._people) > 1,
+            kind_of(verb) in _EVENTFUL,
+            event["source"] is None,
+        )
+        return float(salience**0.5 * 1.5 ** sum(signs))
 
     def _characters(self) -> Iterator[Json]:
         record = self._record
@@ -137,8 +149,7 @@ class Content:
             for argument in event["arguments"]
             if argument["role"] in ("subject", "object")
         }
-        characters = record.get("characters")
-        for character in _people(record) if characters is None else characters:
+        for character in self._cast:
             id = character["entity"]
             chain = chains.get(id) or lone.get(id) or {"events": [], "roles": []}
             yield {

@@ -17,7 +17,7 @@ class Story:
             "schema_version": 1,
             "text": text,
             "date": date,
-            "sentences": [m.span() for m in re.finditer(r"\S[^.\n]*[.\n]?", text)],
+            "sentences": [m.span() for m in re.finditer(r"\S[^.\n]*[.\n]?”?", text)],
             "chapters": [{"title": t, "start": at} for t, at in zip(chapters, starts)],
         }
 

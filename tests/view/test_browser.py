@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_scripts.analysis.tables.aliases import read_aliases
+from spacy_scripts.aliases import read_aliases
 from spacy_scripts.data import DATA
 from spacy_scripts.visualize import content, expectations
 from spacy_scripts.visualize.page import render
@@ -89,6 +89,7 @@ def test_a_character_has_a_profile_and_a_timeline(show, story):
     assert texts(page, "#timeline .heading") == ["I. The mill", "II. The storm"]
     assert texts(page, "#timeline .inferred") == [
         "probably says to AdaIt is broken.",
+        "The miller mended the wheel.",
         "He thanked Ada.",
     ]
     assert "mended" in texts(page, "#profile section:has(h3:text-is('Key events')) b")

@@ -40,7 +40,7 @@ function networkDetail() {
     arcs.map(([, shape]) => shape),
     names,
   );
-  return [title, picture, muted("A thicker arrow is more often. Pick one to read its passages, or pick a name.")];
+  return [title, picture, muted("The thicker an arrow, the more often. Pick one to read its passages, or pick a name.")];
 }
 
 const tieInWords = ({ kind, from, to, count }) =>

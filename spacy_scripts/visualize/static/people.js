@@ -140,19 +140,25 @@ const actedOn = ({ event, role }) =>
     ? event.people.find((other) => other.role === "object")?.person
     : null;
 
-/** Whether only a pronoun, or the turns of a conversation, tie a step to its person. */
-const isInferred = ({ doc, quote, words }) =>
-  quote ? isGuessedSpeaker(quote) : PRONOUN.test(wordsOf(doc, words));
+/** Whether only a pronoun, a description or the turns of a conversation tie a step to its person. */
+function isInferred({ doc, quote, words, person }) {
+  if (quote) return isGuessedSpeaker(quote);
+  const told = wordsOf(doc, words);
+  const isName = (alias) => /\p{Lu}/u.test(alias) && told.includes(alias);
+  const isOwn = nameKey(told) === nameKey(person.name);
+  return PRONOUN.test(told) || !(isOwn || [person.name, ...person.aliases].some(isName));
+}
+
 const isGuessedSpeaker = (quote) => !quote.cue || !isLikely(quote);
 
-/** A person's weightiest events, each with another verb. Those that name them count double. */
+/** The weightiest event in each stretch of a person's story. Their own, named deeds count most. */
 function keyEvents(person, count) {
-  const weighed = person.steps
-    .filter(({ event }) => event?.weight > 0)
-    .map((step) => [step.event.weight * (isInferred(step) ? 1 : 2), step]);
-  const found = new Map();
-  for (const [, step] of weighed.sort((a, b) => b[0] - a[0])) {
-    if (found.size < count && !found.has(step.event.words[1])) found.set(step.event.words[1], step);
-  }
-  return [...found.values()].sort(byPosition);
+  const deeds = person.steps.filter(({ event }) => event?.weight > 0);
+  const weight = (step) => step.event.weight * (isInferred(step) ? 1 : 2) * (step.role === "subject" ? 1.2 : 1);
+  const best = [];
+  deeds.forEach((step, i) => {
+    const [stretch, own] = [Math.floor((i * count) / deeds.length), weight(step)];
+    if (!(best[stretch]?.[0] >= own)) best[stretch] = [own, step];
+  });
+  return best.flatMap(([, step]) => step);
 }

@@ -10,6 +10,8 @@ const WORDING = {
   then: ["then", "temporal", "This comes before:", "This comes after:"],
   while: ["while", "temporal", "This happens along with:", "This happens along with:"],
   and: ["and", "other", "This goes with:", "This goes with:"],
+  disjunction: ["or", "other", "An alternative to this is:", "An alternative to this is:"],
+  similarity: ["likewise", "other", "This is like:", "This is like:"],
   restatement: ["that is", "other", "This is spelled out by:", "This spells out:"],
   instantiation: ["for example", "other", "An example of this is:", "This is an example of:"],
 };
@@ -19,7 +21,7 @@ const HEDGED = {
 };
 
 function wordingOf({ label, status }) {
-  const plain = [label, "other", `This is linked by ${label} to:`, `This is linked by ${label} to:`];
+  const plain = [label, "other", `This is linked (${label}) with:`, `This is linked (${label}) with:`];
   const [word, family, ...leads] = HEDGED[status] ?? WORDING[label] ?? plain;
   return { word, family, leads };
 }

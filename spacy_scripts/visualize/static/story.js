@@ -128,9 +128,9 @@ function lightUp(hovered) {
   }
 }
 
-/** An "and" is listed under its events, but is too common to be worth an arrow. */
+/** Links such as "and" and "or" are listed under their events, but are not worth an arrow. */
 function draw() {
-  const shown = sheet.relations.filter((relation) => byId(kindOf(relation)).checked && relation.label !== "and");
+  const shown = sheet.relations.filter((relation) => byId(kindOf(relation)).checked && wordingOf(relation).family !== "other");
   byId("sheet").classList.toggle("drawn", KINDS.some((kind) => byId(kind).checked));
   sheet.paint("signal", shown.filter(isCause).flatMap((relation) => relation.signal));
   shapes = drawArrows(sheet, shown);

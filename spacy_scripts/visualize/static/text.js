@@ -71,7 +71,9 @@ class Sheet {
   /** Put the speaker's name before each quote. It is no part of the text, so it is not copied. */
   nameSpeakers() {
     for (const quote of this.quotes) {
-      const [piece] = quote.range[0] >= this.page.range[0] ? this.within(quote.spans[0]) : [];
+      const [start, end] = quote.spans[0];
+      const opening = start - /["'“‘«„]/.test(this.doc.text[start - 1] ?? "");
+      const [piece] = opening >= this.page.range[0] ? this.within([opening, end]) : [];
       const label = quote.from && shortened(quote.from.name, 30) + (isGuessedSpeaker(quote) ? "?" : "");
       if (piece && label) piece.dataset.speaker = label;
     }
@@ -80,8 +82,8 @@ class Sheet {
   /** The trigger or the quote that a piece belongs to. */
   passageOf(piece) {
     const at = this.starts[this.pieces.indexOf(piece)];
-    const holds = ({ spans }) => spans.some(([start, end]) => start <= at && at < end);
-    return this.triggerOf.get(piece) ?? this.quotes.find(holds);
+    const holds = ({ spans }) => spans.some(([start, end]) => start - 1 <= at && at < end);
+    return this.triggerOf.get(piece) ?? this.quotes.findLast(holds);
   }
 
   /** The first piece that starts below a height of the window, and its position. */

@@ -29,12 +29,16 @@ def coreference(
     output: Report = None,
 ) -> None:
     """Score entity chains on labelled coreference, beside a baseline."""
-    from ..corpus.gold.coreference import find_conll, litbank_files, read_labelled
+    from ..corpus.gold.coreference import read_labelled
+    from ..corpus.gold.files import CONLL, find_gold, find_litbank
     from ..evaluation.coreference import evaluate_coreference, load_systems
 
     if not conll and litbank is None:
         raise InputError("There is nothing to score. Give --conll, --litbank or both.")
-    files, stories = find_conll(conll or ()), litbank_files(litbank, split) if litbank else []
+    files, stories = (
+        find_gold(conll or (), CONLL),
+        find_litbank(litbank, CONLL, split) if litbank else [],
+    )
     nlp, systems = load_systems(model, weights, coreferee=coreferee)
     data = {}
     if stories:

@@ -18,16 +18,13 @@ def train_encoder(
     """Tune the shared encoder. Override settings as in --paths.gold FOLDER."""
     from spacy.cli._util import parse_config_overrides
     from spacy.util import load_config
-    from transformers import AutoModel, AutoTokenizer
 
     from ..models.encoder.pretrained import from_transformers
+    from ..models.pretrained import load_pretrained
     from ..pipeline.assemble import load_on_device
     from ..training.encoder.tune import tune_encoder
 
     settings = load_config(config, parse_config_overrides(context.args), interpolate=True)
-    name = settings["model"]["name"]
-    encoder = from_transformers(
-        AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    )
+    encoder = from_transformers(*load_pretrained(settings["model"]["name"]))
     nlp = load_on_device(model, gpu_id, exclude=["ner"])
     print(f"Wrote {tune_encoder(encoder, settings, nlp, output, torch_device(gpu_id))}")

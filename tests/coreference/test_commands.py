@@ -6,7 +6,8 @@ import spacy
 
 from spacy_scripts.cli.evaluate_coreference import coreference
 from spacy_scripts.cli.train_coreference import train_coreference
-from spacy_scripts.corpus.gold.coreference import Labelled, litbank_files, read_labelled
+from spacy_scripts.corpus.gold.coreference import Labelled, read_labelled
+from spacy_scripts.corpus.gold.files import CONLL, find_litbank
 from spacy_scripts.errors import InputError, PipelineError
 from spacy_scripts.evaluation.coreference import as_system, evaluate_coreference
 from spacy_scripts.evaluation.coreference_baseline import match_and_recency
@@ -54,7 +55,7 @@ def test_partial_labels_do_not_count_unmarked_mentions_as_wrong(host, partial, p
 
 
 def test_the_bundled_resolver_on_a_novel_that_it_was_not_trained_on(gold, host):
-    files = litbank_files(gold / "litbank" / "coref", "dev")[:1]
+    files = find_litbank(gold / "litbank" / "coref", CONLL, "dev")[:1]
     documents = read_labelled(host, files, partial=True)
     (row,) = evaluate_coreference({"": documents}, SYSTEMS)["Coreference"]
     assert row["CoNLL F1"].value > 65

@@ -30,14 +30,12 @@ class Labelled:
     weight: float = 1.0
 
 
-def find_conll(paths: Iterable[Path]) -> list[Path]:
-    """The named files, and the files under the named folders whose suffix ends in `conll`."""
-    return find_gold(paths, CONLL)
-
-
-def litbank_files(path: Path, split: str) -> list[Path]:
-    """The coreference files of one split of a LitBank folder, or the one file named."""
-    return find_litbank(path, CONLL, split)
+def read_documents(
+    nlp: Language, conll: Iterable[Path], litbank: Path | None, split: str
+) -> list[Labelled]:
+    """Run `nlp` on one split of LitBank, and on CoNLL-2012 files or folders of them."""
+    files, stories = find_gold(conll, CONLL), find_litbank(litbank, CONLL, split) if litbank else []
+    return [*read_labelled(nlp, stories, partial=True), *read_labelled(nlp, files, partial=False)]
 
 
 def read_labelled(nlp: Language, files: Sequence[Path], *, partial: bool) -> Iterator[Labelled]:

@@ -15,6 +15,8 @@ Choice = tuple[int, list[int]]
 """A mention's index and those of its candidates in text order."""
 
 PARTICIPANTS = ("i", "you", "we")
+_THIRD_PERSON = ("he", "she", "it", "they")
+_NEAR, _NEAR_INDEFINITE, _AHEAD = 20, 4, 5
 _DEFINITE = frozenset("the this that these those my your his her its our their".split())
 
 
@@ -26,14 +28,44 @@ def find_candidates(
     The third person comes first and quoted "I" and "you" last, so that they can refer to a
     speaker who is named only after the quotation. One that `namesakes` has settled needs none.
     """
-    takes_part = [
-        mention.kind in PARTICIPANTS or (place.addresses and not mention.name)
-        for mention, place in zip(mentions, places, strict=True)
-    ]
+    takes_part = list(map(_takes_part, mentions, places))
     third = list(_third_person(parse, mentions, places, namesakes, takes_part))
     rest = list(_participants(mentions, places, takes_part)) if any(takes_part) else []
     rest.sort(key=lambda choice: places[choice[0]].voice.quoted)
     return [(i, sorted(set(found))) for i, found in third + rest if found and namesakes[i] == i]
+
+
+def widen_candidates(
+    parse: Parse,
+    mentions: list[Mention],
+    places: list[Place],
+    namesakes: list[int],
+    choices: list[Choice],
+) -> list[Choice]:
+    """Add the nearest mentions of any kind and, for a pronoun, the names just after it.
+
+    Those that follow a mention come first among its candidates, as if they were the farthest.
+    """
+    narrow, takes_part = dict(choices), list(map(_takes_part, mentions, places))
+    third = [i for i, part in enumerate(takes_part) if not part]
+    wide = []
+    for n, i in enumerate(third):
+        mention, sentence = mentions[i], parse.sentences[mentions[i].head]
+        is_indefinite = mention.kind == "noun" and parse.lower[mention.start] not in _DEFINITE
+        near = third[max(n - (_NEAR_INDEFINITE if is_indefinite else _NEAR), 0) : n]
+        ahead = [
+            j
+            for j in third[n + 1 : n + 1 + _AHEAD * (mention.kind in _THIRD_PERSON)]
+            if mentions[j].kind in ("name", "noun")
+            and parse.sentences[mentions[j].head] == sentence
+        ]
+        if namesakes[i] == i and (found := ahead[::-1] + sorted({*near, *narrow.get(i, ())})):
+            wide.append((i, found))
+    return wide + [choice for choice in choices if takes_part[choice[0]]]
+
+
+def _takes_part(mention: Mention, place: Place) -> bool:
+    return mention.kind in PARTICIPANTS or (place.addresses and not mention.name)
 
 
 def _third_person(

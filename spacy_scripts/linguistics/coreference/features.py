@@ -1,6 +1,6 @@
 """Describe mentions and pairs of mentions as arrays, for training and for inference alike."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,13 +83,19 @@ class MentionTable(NamedTuple):
 
     labels: categories, each to be embedded. keys: `_COLUMNS`.
     values: whether it is a person, how sure its gender is, and its word's vector.
-    feminine: from -1 to 1.
+    feminine: from -1 to 1. context: the encoder's vector of its head, if a ranker reads it.
     """
 
     labels: list[tuple[str, ...]]
     keys: Keys
     values: Floats
     feminine: Floats
+    context: Any = None
+
+    @property
+    def is_full(self) -> NDArray[np.bool_]:
+        """Whether each mention has a name or a noun."""
+        return self.keys[:, _COLUMNS.index("is_full")] > 0
 
 
 class Pairs(NamedTuple):

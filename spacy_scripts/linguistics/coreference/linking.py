@@ -13,6 +13,7 @@ Link = tuple[int, float]
 _RELUCTANCE = {"he": 0.1, "she": 0.1, "they": 0.3, "you": 0.25, "it": 0.4, "name": 0.4, "noun": 0.4}
 """A chain's score must be this many times the probability of "none" to win a mention."""
 _OTHER_RELUCTANCE = 0.6
+_LOOKAHEAD = 30
 
 # The ranker sees pairs of mentions. These factors add what only a whole chain shows.
 _SIZE_FACTORS = [size**0.3 for size in range(101)]
@@ -84,6 +85,8 @@ def link_mentions(
             chain = chains.get(first) or chains.setdefault(first, Chain(mentions[first]))
             trust = _HEARSAY if mentions[j].kind in ("he", "she") else 1.0
             shares[chain] = shares.get(chain, 0.0) + trust * share
+        if early := chains.get(i):  # a pronoun pointed ahead to this mention
+            shares.pop(early, None)
         for j in disjoint[i]:
             if other := chains.get(namesakes[j]):
                 barred = shares.pop(other, 0.0)
@@ -95,6 +98,9 @@ def link_mentions(
         if best is not None:
             best.add(mention)
             chains[i] = best
+            if early:
+                near = range(max(i - _LOOKAHEAD, 0), i)
+                chains |= {j: best for j in near if chains.get(j) is early}
     members: dict[Chain | int, list[Mention]] = defaultdict(list)
     for mention, first in zip(mentions, namesakes, strict=True):
         members[chains.get(first, first)].append(mention)

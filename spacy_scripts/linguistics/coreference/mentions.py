@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from heapq import merge
 
 from ..parse import Parse, conjuncts, subtree_edges
 from .words import GENDERS, HONORIFICS, PRONOUNS, RELATIVE_TAGS, TITLES
@@ -72,6 +73,31 @@ def find_mentions(parse: Parse) -> list[Mention]:
         if i in groups:
             mentions.append(groups[i])
     return mentions
+
+
+def add_proposals(parse: Parse, mentions: list[Mention]) -> list[Mention]:
+    """Add the words that the rules pass over, and that a ranker may yet find to be mentions.
+
+    They are "here", "there", and a modifier that heads a phrase elsewhere, as "Paris" does in
+    "the Paris Opera". Their kind is "proposal".
+    """
+    heads = {mention.head for mention in mentions}
+    words = {mention.word for mention in mentions if mention.kind in ("name", "noun")}
+    first, _ = parse.cached(subtree_edges)
+    proposals = [
+        Mention(max(first[i], i - _LONGEST_NAME), i + 1, i, "proposal", parse.lower[i])
+        for i, dep in enumerate(parse.deps)
+        if i not in heads
+        and (
+            (dep == "compound" and parse.lower[i] in words and not _is_title(parse, i))
+            or (dep == "advmod" and parse.lower[i] in ("here", "there"))
+        )
+    ]
+    return list(merge(mentions, proposals, key=_position))
+
+
+def _position(mention: Mention) -> int:
+    return mention.end - 1 if mention.kind == "coordination" else mention.head
 
 
 def _is_listed(parse: Parse, i: int) -> bool:

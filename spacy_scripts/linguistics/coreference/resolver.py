@@ -1,7 +1,7 @@
 """The built-in resolver: describe the mentions, rank their candidates, and grow chains."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..parse import Parse
 from .candidates import Choice
@@ -9,14 +9,12 @@ from .constraints import find_disjoint
 from .features import MentionTable
 from .lexicon import Lexicon
 from .linking import Link, link_mentions
-from .mentions import Mention
+from .mentions import Mention, add_proposals
 from .problem import pose_problem
 
 
 class Ranker(Protocol):
-    """Word knowledge, and a trained scorer of candidates."""
-
-    lexicon: Lexicon
+    """A trained scorer of candidates."""
 
     def rank(
         self, table: MentionTable, choices: list[Choice]
@@ -24,9 +22,17 @@ class Ranker(Protocol):
         """Each mention, the probability that it is new, and its likelier candidates."""
 
 
-def resolve(parse: Parse, mentions: list[Mention], ranker: Ranker) -> list[list[Mention]]:
-    """Divide the mentions into chains."""
-    places, namesakes, table, choices = pose_problem(parse, mentions, ranker.lexicon)
+def resolve(
+    parse: Parse, mentions: list[Mention], ranker: Ranker, lexicon: Lexicon, vectors: Any = None
+) -> list[list[Mention]]:
+    """Divide the mentions into chains.
+
+    A ranker that reads the encoder's `vectors` may add mentions: the proposals that it links.
+    """
+    if vectors is not None:
+        mentions = add_proposals(parse, mentions)
+    places, namesakes, table, choices = pose_problem(parse, mentions, lexicon, vectors)
     ranked = ranker.rank(table, choices) if choices else ()
     disjoint = find_disjoint(parse, mentions, places, {i for i, _ in choices})
-    return link_mentions(mentions, namesakes, disjoint, ranked)
+    chains = link_mentions(mentions, namesakes, disjoint, ranked)
+    return [chain for chain in chains if any(mention.kind != "proposal" for mention in chain)]

@@ -1,4 +1,4 @@
-"""The light mention ranker, which scores each mention's candidate antecedents."""
+"""The mention ranker, which scores each mention's candidate antecedents."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -35,6 +35,7 @@ class LabelledPairs(NamedTuple):
 
     right: for each pair, whether it corefers.
     may_be_new: for each mention that has candidates, whether "none" is a right answer.
+    known: for each pair, whether it is labelled.
     """
 
     table: MentionTable
@@ -42,6 +43,7 @@ class LabelledPairs(NamedTuple):
     features: Tensor
     right: Tensor
     may_be_new: Tensor
+    known: Tensor
 
 
 class RankerExample(NamedTuple):
@@ -56,7 +58,7 @@ class RankerExample(NamedTuple):
     weight: float
 
 
-class MentionRanker(Head):
+class Ranker(Head):
     """A softmax over a mention's candidates and "none", whose score is 0.
 
     m = relu(sum(embedding[labels]) + value(values))
@@ -75,29 +77,25 @@ class MentionRanker(Head):
         dropout: float,
         label_dropout: float,
         labels: Sequence[Sequence[str]],
-        words: str,
-        traits: Tensor,
-        vectors: Tensor,
+        values: int,
     ) -> None:
         super().__init__()
-        self.lexicon = Lexicon(words.split(" "), traits.numpy(), vectors.numpy())
         self.dropout, self.label_dropout = dropout, label_dropout
         rows = count(1)  # row 0 is for any other label
         self.rows = [{label: next(rows) for label in slot} for slot in labels]
         mention, pair, hidden = widths
         self.embedding = nn.EmbeddingBag(next(rows), members * mention, mode="sum", padding_idx=0)
         self.embedding.weight.data *= 0.05
-        self.value = nn.Linear(2 + vectors.shape[1], members * mention)
-        self.mention = _Blocks(members, mention, pair, bias=False)
-        self.candidate = _Blocks(members, mention, pair, bias=False)
+        self.value = nn.Linear(values, members * mention)
+        self.mention = BlockLinear(members, mention, pair, bias=False)
+        self.candidate = BlockLinear(members, mention, pair, bias=False)
         self.pair = nn.Linear(PAIR_WIDTH, members * pair)
-        self.hidden = _Blocks(members, pair, hidden)
-        self.output = _Blocks(members, hidden, 1)
+        self.hidden = BlockLinear(members, pair, hidden)
+        self.output = BlockLinear(members, hidden, 1)
 
     @classmethod
     def survey(cls, examples: Sequence[RankerExample]) -> dict[str, Any]:
-        lexicon = examples[0].lexicon
-        tables = [example.pairs(lexicon).table for example in examples]
+        tables = [example.pairs(examples[0].lexicon).table for example in examples]
         slots: list[Counter[str]] = [Counter() for _ in tables[0].labels[0]]
         for table in tables:
             for slot, column in zip(slots, zip(*table.labels, strict=True), strict=True):
@@ -105,12 +103,9 @@ class MentionRanker(Head):
         least = min(_MIN_DOCUMENTS, len(examples))
         return {
             "labels": [sorted(label for label, n in slot.items() if n >= least) for slot in slots],
-            "words": " ".join(lexicon.words),
-            "traits": torch.tensor(lexicon.traits),
-            "vectors": torch.tensor(lexicon.vectors),
         }
 
-    def encode(self, table: MentionTable) -> tuple[Tensor, Tensor]:
+    def encode(self, table: MentionTable) -> tuple[Tensor, ...]:
         """Each mention's part in a pair: as the mention, and as the candidate."""
         columns = zip(self.rows, zip(*table.labels, strict=True), strict=True)
         found = chain.from_iterable(map(rows.get, column, repeat(0)) for rows, column in columns)
@@ -121,7 +116,7 @@ class MentionRanker(Head):
         encoded = functional.dropout(encoded, self.dropout, self.training)
         return self.mention(encoded), self.candidate(encoded)
 
-    def forward(self, encoded: tuple[Tensor, Tensor], pairs: Pairs, features: Tensor) -> Tensor:
+    def forward(self, encoded: tuple[Tensor, ...], pairs: Pairs, features: Tensor) -> Tensor:
         """`(pairs, members)`"""
         hidden = self.pair(features)
         hidden += encoded[0].index_select(0, torch.from_numpy(pairs.mentions))
@@ -133,15 +128,17 @@ class MentionRanker(Head):
         """-log P(any right answer), summed over the mentions and the members."""
         losses = []
         for example in examples:
-            labelled = example.pairs(self.lexicon)
-            losses.append(-example.weight * _chances(self._scores(labelled), labelled).log().sum())
+            labelled = self._labelled(example)
+            losses.append(example.weight * self._loss(self._scores(labelled), labelled))
         return torch.stack(losses).sum()
 
     def score(self, examples: Sequence[RankerExample]) -> float:
         """The share of mentions for which the right answers have most of the probability."""
-        labelled = (example.pairs(self.lexicon) for example in examples)
-        chances = [_chances(self._scores(one).mean(1, keepdim=True), one) for one in labelled]
-        return (torch.cat(chances) > 0.5).float().mean().item()
+        found = [
+            right_chances(self._mix(self._scores(one), one.table, one.pairs)[:, None], one)
+            for one in map(self._labelled, examples)
+        ]
+        return (torch.cat(found) > 0.5).float().mean().item()
 
     @torch.no_grad()
     def rank(
@@ -152,8 +149,8 @@ class MentionRanker(Head):
         for at in range(0, len(choices), _BATCH):
             batch = choices[at : at + _BATCH]
             pairs = list_pairs(batch)
-            scores = self(encoded, pairs, torch.from_numpy(describe_pairs(table, pairs))).mean(1)
-            odds = np.exp(np.minimum(scores.numpy(), 60))
+            scores = self(encoded, pairs, torch.from_numpy(describe_pairs(table, pairs)))
+            odds = np.exp(np.minimum(self._mix(scores, table, pairs).numpy(), 60))
             new = 1 / (1 + np.add.reduceat(odds, pairs.starts))
             shares = odds * new.repeat(pairs.sizes)
             kept = np.flatnonzero(shares > _NEGLIGIBLE)
@@ -166,6 +163,36 @@ class MentionRanker(Head):
     def _scores(self, labelled: LabelledPairs) -> Tensor:
         scores: Tensor = self(self.encode(labelled.table), labelled.pairs, labelled.features)
         return scores
+
+    def _labelled(self, example: RankerExample) -> LabelledPairs:
+        return example.pairs(example.lexicon)
+
+    def _loss(self, scores: Tensor, labelled: LabelledPairs) -> Tensor:
+        return -right_chances(scores, labelled).log().sum()
+
+    def _mix(self, scores: Tensor, table: MentionTable, pairs: Pairs) -> Tensor:
+        """One score for each pair, from those of the members."""
+        return scores.mean(1)
+
+
+class MentionRanker(Ranker):
+    """The light ranker, with the lexicon that it was trained on."""
+
+    def __init__(self, *, words: str, traits: Tensor, vectors: Tensor, **settings: Any) -> None:
+        super().__init__(values=2 + vectors.shape[1], **settings)
+        self.lexicon = Lexicon(words.split(" "), traits.numpy(), vectors.numpy())
+
+    @classmethod
+    def survey(cls, examples: Sequence[RankerExample]) -> dict[str, Any]:
+        lexicon = examples[0].lexicon
+        return super().survey(examples) | {
+            "words": " ".join(lexicon.words),
+            "traits": torch.tensor(lexicon.traits),
+            "vectors": torch.tensor(lexicon.vectors),
+        }
+
+    def _labelled(self, example: RankerExample) -> LabelledPairs:
+        return example.pairs(self.lexicon)
 
 
 @registry.architectures("spacy_scripts.MentionRanker.v1")
@@ -180,16 +207,16 @@ def mention_ranker(
     return wrap_head(MentionRanker, members=members, widths=widths, **dropouts)
 
 
-def _chances(scores: Tensor, labelled: LabelledPairs) -> Tensor:
+def right_chances(scores: Tensor, labelled: LabelledPairs) -> Tensor:
     """`(mentions, members)`: the probability of a right answer."""
-    odds = scores.clamp(-30, 30).exp()
+    odds = scores.clamp(-30, 30).exp() * labelled.known[:, None]
     owners = torch.repeat_interleave(torch.from_numpy(labelled.pairs.sizes))
     may_be_new = labelled.may_be_new[:, None].expand(-1, scores.shape[1]).float()
     right = may_be_new.index_add(0, owners, odds * labelled.right[:, None])
     return right / torch.ones_like(right).index_add(0, owners, odds)
 
 
-class _Blocks(nn.Linear):
+class BlockLinear(nn.Linear):
     """A linear layer for each member, with no weights between members."""
 
     mask: Tensor

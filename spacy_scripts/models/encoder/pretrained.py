@@ -17,7 +17,7 @@ _PARTS = {
 
 
 @torch.no_grad()
-def from_transformers(tokenizer: Any, model: Any) -> Encoder:
+def from_transformers(model: Any, tokenizer: Any) -> Encoder:
     """An encoder with the weights of a model of the `transformers` library."""
     config, state = model.config, model.state_dict()
     if config.model_type != "bert" or config.max_position_embeddings < WINDOW + 2:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from ...corpus.gold.coreference import Labelled, find_conll, litbank_files, read_labelled
+from ...corpus.gold.coreference import Labelled, read_documents
 from ...errors import InputError
 from ...linguistics.coreference.features import describe_pairs, list_pairs
 from ...linguistics.coreference.lexicon import Lexicon
-from ...linguistics.coreference.mentions import Mention, find_mentions
+from ...linguistics.coreference.mentions import Mention, add_proposals, find_mentions
 from ...linguistics.coreference.problem import pose_problem
 from ...linguistics.coreference.sources import mention_key
 from ...linguistics.parse import Parse
@@ -39,18 +40,13 @@ def read_coreference(
     word_vectors: a pipeline to build a lexicon from, in place of the bundled one.
     add_bundled: add the short labelled texts that come with the package.
     """
-    files = find_conll(as_paths(conll))
-    stories = litbank_files(Path(litbank), split) if litbank else []
     vocab = load_vectors(word_vectors) if word_vectors else None
     nlp = load_host(host, exclude=["ner"])
-    documents = [
-        *read_labelled(nlp, stories, partial=True),
-        *read_labelled(nlp, files, partial=False),
-    ]
+    documents = read_documents(nlp, as_paths(conll), Path(litbank) if litbank else None, split)
     lexicon = bundled_lexicon() if vocab is None else build_lexicon(vocab, documents)
     documents += read_examples(nlp) if add_bundled else ()
     examples = [
-        RankerExample(cache(partial(_label_pairs, document)), lexicon, document.weight)
+        RankerExample(cache(partial(label_pairs, document)), lexicon, document.weight)
         for document in documents
         if pose_problem(*_mentions(document), lexicon).choices
     ]
@@ -67,10 +63,14 @@ def _mentions(document: Labelled) -> tuple[Parse, list[Mention]]:
     return parse, find_mentions(parse)
 
 
-def _label_pairs(document: Labelled, lexicon: Lexicon) -> LabelledPairs:
+def label_pairs(
+    document: Labelled, lexicon: Lexicon, vectors: Tensor | None = None
+) -> LabelledPairs:
     """An unmarked mention may be new or refer to any other unmarked one: nobody has said."""
     parse, mentions = _mentions(document)
-    _, _, table, choices = pose_problem(parse, mentions, lexicon)
+    if vectors is not None:
+        mentions = add_proposals(parse, mentions)
+    _, _, table, choices = pose_problem(parse, mentions, lexicon, vectors)
     entity_of = {key: n for n, chain in enumerate(document.chains) for key in chain}
     entities = np.array(
         [
@@ -82,5 +82,5 @@ def _label_pairs(document: Labelled, lexicon: Lexicon) -> LabelledPairs:
     right = entities[pairs.mentions] == entities[pairs.candidates]
     unmarked = entities[pairs.mentions[pairs.starts]] == _UNMARKED
     may_be_new = unmarked | ~np.logical_or.reduceat(right, pairs.starts)
-    arrays = describe_pairs(table, pairs), right, may_be_new
+    arrays = describe_pairs(table, pairs), right, may_be_new, np.ones_like(right)
     return LabelledPairs(table, pairs, *map(torch.from_numpy, arrays))

@@ -2,13 +2,13 @@
 
 import random
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import torch
 from spacy.language import Language
 from torch import Tensor
 
@@ -54,15 +54,6 @@ def tune_encoder(
         losses = [value for batch in batches for _, value in probes(batch, settings["bfloat16"])]
         return sum(losses[1:], losses[0]) / len(batches)
 
-    def report() -> float:
-        """Print the dev losses. They favour early, unsure models, so the latest is kept."""
-        losses = defaultdict(list)
-        for batch in dev:
-            for task, value in probes(batch, settings["bfloat16"]):
-                losses[task].append(value.item())
-        print(*(f"{task} {fmean(v):.2f}" for task, v in losses.items()), sep="; ", file=sys.stderr)
-        return time.time()
-
     steps = sum(len(train[name]) * n for name, n in epochs.items()) // _ACCUMULATED
     fit(
         probes,
@@ -70,7 +61,6 @@ def tune_encoder(
         loss,
         Schedule(
             max_steps=steps,
-            eval_frequency=settings["eval_frequency"],
             checkpoint_steps=300,
             seed=settings["seed"],
         ),
@@ -80,11 +70,11 @@ def tune_encoder(
             settings["weight_decay"],
             dict.fromkeys(["classifiers.", "linkers."], settings["probe_factor"]),
         ),
-        score=report,
         checkpoint=output / "checkpoint.safetensors",
         device=device,
         name="encoder",
     )
+    _report(probes, dev, settings["bfloat16"])
     encoder.cpu().quantise()
     write_atomic(output / FILE_NAME, encoder_to_bytes(encoder))
     return output / FILE_NAME
@@ -118,3 +108,12 @@ def _mix(
     ]
     order = [batch for _, batch in sorted(timed, key=lambda pair: pair[0])]
     return (order[at : at + _ACCUMULATED] for at in range(0, len(order), _ACCUMULATED))
+
+
+@torch.no_grad()
+def _report(probes: Probes, batches: list[Batch], bfloat16: bool) -> None:
+    losses = defaultdict(list)
+    for batch in batches:
+        for task, value in probes(batch, bfloat16):
+            losses[task].append(value.item())
+    print("Dev losses:", "; ".join(f"{task} {fmean(v):.2f}" for task, v in losses.items()))

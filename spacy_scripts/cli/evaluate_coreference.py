@@ -20,10 +20,13 @@ LitBank = Annotated[
 def coreference(
     conll: Conll = None,
     litbank: LitBank = None,
+    answers: Annotated[
+        Path | None, typer.Option(help="A folder with the pronoun sets gap and winobias.")
+    ] = None,
     split: Split = "test",
     model: Host = DEFAULT_HOST,
     weights: Annotated[
-        str, typer.Option(help="The resolver's weights: a folder, a file, or bundled.")
+        str, typer.Option(help="The resolver's weights: a folder, a file, bundled or fast.")
     ] = "bundled",
     coreferee: Annotated[bool, typer.Option(help="Also score coreferee.")] = False,
     output: Report = None,
@@ -31,10 +34,14 @@ def coreference(
     """Score entity chains on labelled coreference, beside a baseline."""
     from ..corpus.gold.coreference import read_labelled
     from ..corpus.gold.files import CONLL, find_gold, find_litbank
+    from ..corpus.gold.pronouns import read_pronouns
     from ..evaluation.coreference import evaluate_coreference, load_systems
+    from ..evaluation.pronouns import evaluate_gap, evaluate_winobias
 
-    if not conll and litbank is None:
-        raise InputError("There is nothing to score. Give --conll, --litbank or both.")
+    if not conll and litbank is None and answers is None:
+        raise InputError(
+            "There is nothing to score. Give --conll, --litbank or both, or --answers."
+        )
     files, stories = (
         find_gold(conll or (), CONLL),
         find_litbank(litbank, CONLL, split) if litbank else [],
@@ -45,4 +52,10 @@ def coreference(
         data["LitBank"] = read_labelled(nlp, stories, partial=True)
     if files:
         data["CoNLL files"] = read_labelled(nlp, files, partial=False)
-    report(evaluate_coreference(data, systems), output)
+    tables = evaluate_coreference(data, systems) if data else {}
+    if answers:
+        tables["GAP"] = evaluate_gap(read_pronouns(nlp, answers, "gap", split), systems)
+        tables["WinoBias"] = evaluate_winobias(
+            read_pronouns(nlp, answers, "winobias", split), systems
+        )
+    report(tables, output)

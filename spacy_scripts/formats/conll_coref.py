@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..decoding import read_lines
 from ..errors import InputError
-from .text import read_lines
 
 _BOUNDARY = re.compile(r"#\s*(begin|end) document\s*(?:\((.*)\))?(?:; part (\d+))?")
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")

@@ -21,6 +21,8 @@ from ..linguistics.coreference.mentions import Mention, find_mentions
 from ..linguistics.coreference.resolver import resolve
 from ..linguistics.coreference.sources import coreferee_chains, span_chains
 from ..linguistics.parse import Parse
+from ..models.coreference.contextual import ContextualRanker
+from .encoding import token_vectors
 from .heads import Bundled, HeadPipe
 from .layers import prepare_pipeline
 
@@ -98,7 +100,10 @@ class EntityChains(HeadPipe):
         if chains is not None:
             return chains
         if self.source in ("auto", "builtin"):
-            return resolve(parse, mentions, self.head("resolver"))
+            ranker = self.head("resolver")
+            if isinstance(ranker, ContextualRanker):
+                return resolve(parse, mentions, ranker, bundled_lexicon(), token_vectors(doc))
+            return resolve(parse, mentions, ranker, ranker.lexicon)
         if len(mentions) < 2 or (self.source == "spans" and self._spans_are_set):
             return [[mention] for mention in mentions]
         missing = {

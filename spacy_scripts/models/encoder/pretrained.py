@@ -39,7 +39,7 @@ def from_transformers(model: Any, tokenizer: Any) -> Encoder:
     encoder.positions.copy_(positions + state["embeddings.token_type_embeddings.weight"][0])
     encoder.norm.load_state_dict(model.embeddings.LayerNorm.state_dict())
     for n, layer in enumerate(encoder.layers):
-        ours = {}
+        ours: dict[str, torch.Tensor] = {}
         for kind in ("weight", "bias"):
             theirs = f"encoder.layer.{n}.{{}}.{kind}".format
             ours |= {f"{name}.{kind}": state[theirs(part)] for name, part in _PARTS.items()}

@@ -77,5 +77,5 @@ def _round_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
 @cache
 def _multiplies_integers() -> bool:
     """Without these instructions, PyTorch's integer product is far slower than its float one."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_vnni"))

@@ -36,7 +36,8 @@ def gum(nlp: Language, gold: Path, split: str) -> Iterator[Labels]:
 
 
 def _add_relations(labels: Labels, doc: Doc, text: LabelledText) -> None:
-    senses, arguments = {}, []
+    senses: dict[Span, str] = {}
+    arguments = []
     for kind, names, arg1, arg2, connective, _ in text.relations:
         sense = ".".join(names[0].lower().split(".")[:3]) if names else kind
         if kind == "Explicit" and connective and arg1:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Token
 
 from ..annotations.discourse import get_discourse_relations
+from ..decoding import read_text
 from ..errors import InputError
 from ..linguistics.discourse.senses import conll_sense
 from .relations import (
@@ -19,7 +20,7 @@ from .relations import (
     find_beside,
     join_tokens,
 )
-from .text import read_jsonl, read_text
+from .text import read_jsonl
 
 _PARTS = ("Arg1", "Arg2", "Connective")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ...decoding import read_text
 from ...errors import InputError
 from ...formats.relations import Characters
-from ...formats.text import read_text
 from .answers import Row, read_set
 
 SETS = ("causal_news", "because", "semeval2010")

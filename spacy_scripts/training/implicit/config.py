@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from spacy.util import load_config_from_str, registry
 from thinc.api import Config
 
+from ...decoding import read_text
 from ...errors import InputError
-from ...formats.text import read_text
 from ..config import blame_config
 
 STAGES = ("mined", "distilled", "labelled")

@@ -130,7 +130,8 @@ def train(
 
     arguments = context.args
     if stories and stories.startswith("--"):  # there are none, and this is the first override
-        stories, arguments = None, [stories, *arguments]
+        arguments = [stories, *arguments]
+        stories = None
     for name in (argument.partition("=")[0] for argument in arguments):
         if name.startswith("--") and "." not in name:
             context.fail(f"No such option: {name}. An override has a dot, as in --system.seed 1.")

@@ -10,7 +10,7 @@ from thinc.api import Model, NumpyOps
 from torch import Tensor, nn
 
 from ..errors import InputError
-from ..weights import halve, load_state, pack, under, unpack
+from ..weights import Tensors, halve, load_state, pack, under, unpack
 from .archive import resolve_model
 from .migrations import describe_older_head
 from .wrapper import wrap_network
@@ -57,14 +57,15 @@ def wrap_head(head: type[Head], **settings: Any) -> Model:
 
 def build_head(config: Mapping[str, Any], examples: Sequence[Any]) -> Head:
     """An untrained head of the config's architecture, for these training examples."""
-    config = registry.fill({"model": config})["model"]
+    config = registry.fill({"model": dict(config)})["model"]
     model = resolve_model(dict(config), "the config")
     return _build(model, config, model.attrs["survey"](examples))
 
 
 def heads_to_bytes(heads: Mapping[str, Head], *, half: bool = False) -> bytes:
     """A weights file. Without `half`, float16 is used only where it loses nothing."""
-    tensors, described = {}, {}
+    tensors: Tensors = {}
+    described = {}
     for name, head in heads.items():
         tables = {key: t for key, t in head.surveyed.items() if isinstance(t, Tensor)}
         plain = {key: value for key, value in head.surveyed.items() if key not in tables}

@@ -62,7 +62,7 @@ class HeadPipe(LayerPipe, TrainablePipe):
             raise PipelineError(
                 f"`{self.name}` has no head {head!r}. Its heads are: {', '.join(self.bundled)}."
             )
-        self.model = noop(*self._models.values())
+        self.model: Model = noop(*self._models.values())
         self._own: dict[str, Head] | None = {} if weights in (BUNDLED, FAST) else None
         self._weight_decay = 0.0
 
@@ -203,7 +203,7 @@ class HeadPipe(LayerPipe, TrainablePipe):
         for name in self._models.keys() & heads.keys():
             set_network(self._models[name], heads[name])
         self._own = heads
-        vars(self).pop("_optimizers", None)
+        self.__dict__.pop("_optimizers", None)
 
     def _names(self, exclude: Iterable[str] = ()) -> list[str]:
         """The heads that are not excluded, by name or as "model"."""

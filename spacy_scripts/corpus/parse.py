@@ -141,7 +141,7 @@ def _batches(
                     yield batch
                     batch, words = [], 0
         # Ending a shard with its file keeps it valid when other files come or go.
-        if batch and is_collection(file):
+        if batch and is_collection(file, encoding):
             yield batch
             batch, words = [], 0
     if batch:

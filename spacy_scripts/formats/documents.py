@@ -81,9 +81,9 @@ def find_files(
     return list(files.values())
 
 
-def is_collection(path: Path) -> bool:
+def is_collection(path: Path, encoding: str | None = None) -> bool:
     """Whether the file holds many documents, as opposed to one in all."""
-    return kind_of(Request(path, "text", MAX_CHARACTERS)) in COLLECTIONS
+    return kind_of(Request(path, "text", MAX_CHARACTERS, encoding)) in COLLECTIONS
 
 
 def read_documents(

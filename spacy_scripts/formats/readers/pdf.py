@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from statistics import quantiles
+from typing import Any
 
 from ...errors import InputError
 from .records import Record, Records, Request, blame_format
@@ -26,17 +27,25 @@ def read_pdf(request: Request) -> Records:
     logging.getLogger("pypdf").setLevel(logging.ERROR)  # it tells of each fault that it repairs
     content = io.BytesIO(request.read_bytes())
     with blame_format(request, "a PDF file"):
-        reader = pypdf.PdfReader(content)
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise InputError(f"{request.path}: it has a password. Save a copy without one.")
-        pages, size = [], 0
-        for page in reader.pages:
-            text = page.extract_text()
-            request.check_size(size := size + len(text), str(request.path))
-            pages.append(list(filter(None, map(str.strip, text.splitlines()))))
+        try:
+            pages = list(_pages(pypdf.PdfReader(content), request))
+        except pypdf.errors.DependencyError:
+            raise InputError(
+                f'{request.path}: it is encrypted. To read it: pip install "pypdf[crypto]"'
+            ) from None
     if not any(pages):
         raise InputError(f"{request.path}: this PDF has no text layer. Run OCR on it first.")
     yield Record(0, _paragraphs(list(_body_lines(pages))), {})
+
+
+def _pages(reader: Any, request: Request) -> Iterator[list[str]]:
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise InputError(f"{request.path}: it has a password. Save a copy without one.")
+    size = 0
+    for page in reader.pages:
+        text = page.extract_text()
+        request.check_size(size := size + len(text), str(request.path))
+        yield list(filter(None, map(str.strip, text.splitlines())))
 
 
 def _body_lines(pages: list[list[str]]) -> Iterator[str]:

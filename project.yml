@@ -56,6 +56,7 @@ workflows:
   bundle:
     - bundle-encoder
     - bundle-resolver
+    - bundle-coreference
     - bundle-connectives
     - bundle-connectives-encoder
     - bundle-triggers
@@ -172,9 +173,12 @@ commands:
     help: Remake the bundled encoder. Every head on it must then be remade too.
     script:
       - >-
-        python -m spacy_scripts train-encoder configs/encoder.cfg --output "${vars.data}/encoder"
+        python -m spacy_scripts train-encoder configs/encoder.cfg --output "${vars.output}/encoder"
         --model "${vars.host}" --gpu-id ${vars.gpu_id} --paths.gold "${vars.gold}"
         --paths.answers "${vars.answers}" --paths.commonsense "${vars.commonsense}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/encoder/encoder.safetensors"
+        --output "${vars.data}/encoder"
 
   - name: bundle-resolver
     help: Remake the light mention ranker. It needs en_core_web_lg.
@@ -234,6 +238,16 @@ commands:
         --paths.gold "${vars.gold}" --paths.answers "${vars.answers}" --paths.cache "${vars.cache}"
       - >-
         python -m spacy_scripts export-weights "${vars.output}/incident_links/model-best"
+        --output "${vars.data}/heads"
+
+  - name: bundle-coreference
+    help: Remake the mention ranker that reads the encoder.
+    script:
+      - >-
+        python -m spacy_scripts train configs/coreference.cfg --output "${vars.output}/coreference"
+        --paths.gold "${vars.gold}" --paths.answers "${vars.answers}" --paths.cache "${vars.cache}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/coreference/model-best"
         --output "${vars.data}/heads"
 
   - name: bundle-scripts

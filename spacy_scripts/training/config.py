@@ -10,8 +10,8 @@ from spacy.language import DEFAULT_CONFIG
 from spacy.util import dot_to_object, load_config_from_str, set_dot_to_object
 from thinc.api import Config, ConfigValidationError
 
+from ..decoding import read_text
 from ..errors import InputError, ScriptsError
-from ..formats.text import read_text
 
 _EVALUATIONS = 5
 _MIN_STEPS = 50

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import torch
 from spacy.util import load_config
 
+from spacy_scripts.linguistics.discourse.choices import Decision, Option
+from spacy_scripts.models.choices import Choices
 from spacy_scripts.models.incidents.links import Pairs
 from spacy_scripts.models.incidents.triggers import Words
 from spacy_scripts.training.connectives import read_connectives
+from spacy_scripts.training.coreference.contextual import read_contextual
 from spacy_scripts.training.coreference.ranker import read_coreference
 from spacy_scripts.training.examples import as_examples
 from spacy_scripts.training.implicit.readers import relation_corpus
@@ -45,6 +48,11 @@ def coreference(folder):
     return read_coreference(str(folder))
 
 
+def contextual(folder):
+    (folder / "story.conll").write_text(STORY)
+    return read_contextual.__wrapped__(str(folder))
+
+
 def connectives(folder):
     text = "Since May, Ann read while Bo cooked, then we ate."
     relations = [
@@ -56,6 +64,11 @@ def connectives(folder):
         (folder / kind).mkdir()
         (folder / kind / "story").write_text(content)
     return read_connectives([folder]) * 20
+
+
+def choices(folder):
+    options = [Option(["table"], [("word", i)], tokens=(0, i), label="word") for i in (1, 2)]
+    return [Choices.of([Decision("sense", options, [True, False])], torch.eye(3))] * 20
 
 
 def triggers(folder):
@@ -79,7 +92,10 @@ def relations(nlp, folder):
 SURFACE = {"@architectures": "spacy_scripts.SurfacePairs.v1"}
 PARTS = {
     "resolver": head("resolver.cfg", coreference),
+    "contextual resolver": head("coreference.cfg", contextual, learn_rate=0.002),
     "connectives": head("connectives.cfg", connectives),
+    "contextual connectives": head("connectives_encoder.cfg", choices),
+    "causes": head("causes.cfg", choices),
     "triggers": head("triggers.cfg", triggers),
     "links": head("incident_links.cfg", mention_pairs),
     "scripts": Part(

@@ -16,7 +16,10 @@ CHAPTERS = [
 
 @pytest.fixture(autouse=True)
 def _loaded_once(nlp, monkeypatch):
-    monkeypatch.setattr(assemble, "load_pipeline", lambda name, **_: nlp)
+    load = assemble.load_pipeline
+    monkeypatch.setattr(
+        assemble, "load_pipeline", lambda *a, **kw: load(*a, **kw) if kw["aliases"] else nlp
+    )
 
 
 @pytest.fixture
@@ -73,3 +76,15 @@ def test_view_refuses_bad_input_and_loses_nothing(books, tmp_path):
     assert "is an input" in fail("view", books, "-o", books)
     assert "it is a folder" in fail("view", books, "-o", tmp_path)
     assert page.read_text() == "kept" and books.read_bytes() == before
+
+
+def test_view_reads_the_corrections_that_a_page_saves(tmp_path):
+    (story := tmp_path / "story.txt").write_text(
+        "Ada Finch lit the stove. Ada wept. Tom fled. Noor shivered. Finch laughed."
+    )
+    (aliases := tmp_path / "aliases.json").write_text(
+        json.dumps({"Ada Finch": [], "Finch": [], "Thomas": ["Tom", "Noor"]})
+    )
+    (book,) = data_of(view(story, "--aliases", aliases, "--max-expected", 0))
+    deeds = {character["name"]: character["events"] for character in book["characters"]}
+    assert deeds == {"Ada Finch": [0, 1], "Thomas": [2, 3], "Finch": [4]}

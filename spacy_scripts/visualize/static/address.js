@@ -21,7 +21,9 @@ const HAS_ADDRESS = location.protocol !== "about:";
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(Object.entries(DEFAULTS).map(([k, usual]) => [k, given.get(k) ?? usual]));
+  return Object.fromEntries(
+    Object.entries(DEFAULTS).map(([k, usual]) => [k, given.get(k) ?? usual]),
+  );
 }
 
 function writeAddress(isNewStep) {

@@ -4,7 +4,9 @@ const HALF_WORD = 10;
 
 /** Draw the relations, and give the shape of each. All is measured before anything is drawn. */
 function drawArrows(sheet, relations) {
-  const anchors = relations.map((relation) => relation.anchors.map((range) => sheet.within(range)[0]));
+  const anchors = relations.map((relation) =>
+    relation.anchors.map((range) => sheet.within(range)[0]),
+  );
   const origin = byId("sheet").getBoundingClientRect();
   const margin = byId("text").getBoundingClientRect().left - origin.left;
   const lineHeight = parseFloat(getComputedStyle(byId("text")).lineHeight);
@@ -30,7 +32,10 @@ function drawArrows(sheet, relations) {
     shape.onclick = () => pick(relation.ends[0], "detail");
     return [relation, shape];
   });
-  fill(byId("arrows"), shapes.map(([, shape]) => shape));
+  fill(
+    byId("arrows"),
+    shapes.map(([, shape]) => shape),
+  );
   return new Map(shapes);
 }
 

@@ -38,11 +38,14 @@ function linkUp(doc) {
       return Object.assign(doc.triggers.get(range[0]), { incident });
     });
   }
-  for (const quote of doc.quotes) place(quote, [quote.spans[0][0], quote.spans.at(-1)[1]]).quote = quote;
+  for (const quote of doc.quotes)
+    place(quote, [quote.spans[0][0], quote.spans.at(-1)[1]]).quote = quote;
   doc.relationsAt = new Map();
   for (const relation of doc.relations) {
     relation.doc = doc;
-    relation.ends = relation.anchors.map((range) => doc.triggers.get(range[0]) ?? passage(doc, range));
+    relation.ends = relation.anchors.map(
+      (range) => doc.triggers.get(range[0]) ?? passage(doc, range),
+    );
     for (const { range } of relation.ends) file(doc.relationsAt, range[0], relation);
     const [effect, cause] = (relation.incidents ?? []).map((id) => doc.incidents[id]);
     effect?.causes.push(relation);

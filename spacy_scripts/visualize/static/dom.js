@@ -37,7 +37,10 @@ function chip(name, count, attributes) {
 }
 
 const onEnter = (field, action) =>
-  field.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && action());
+  field.addEventListener(
+    "keydown",
+    ({ key, isComposing }) => key === "Enter" && !isComposing && action(),
+  );
 
 /** An ISO 8601 date in words, to the precision that it has. */
 function dateInWords(value) {
@@ -75,7 +78,11 @@ function rove(node, selector, onMove = () => {}) {
     const moves = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on, Home: 0, End };
     if (press.key in moves) {
       const button = buttons[moves[press.key]];
-      if (button) [setTabStop(node, button), button.focus(), onMove(button)];
+      if (button) {
+        setTabStop(node, button);
+        button.focus();
+        onMove(button);
+      }
     } else if (press.key === "Enter" || press.key === " ") press.target.click();
     else return;
     press.preventDefault();

@@ -28,7 +28,8 @@ class LongList {
     });
     const left = this.items.length - this.end;
     fill(this.node, [
-      this.start > 0 && this.more(`${NUMBER.format(this.start)} before`, -WINDOW, 0, this.start - 1),
+      this.start > 0 &&
+        this.more(`${NUMBER.format(this.start)} before`, -WINDOW, 0, this.start - 1),
       rows,
       left > 0 && this.more(`${NUMBER.format(left)} more`, 0, WINDOW, this.end),
     ]);

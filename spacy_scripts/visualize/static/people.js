@@ -59,13 +59,18 @@ class Cast {
       for (const event of doc.events) event.people = [];
       for (const character of doc.characters) this.addEvents(doc, character, owner);
       for (const quote of doc.quotes) {
-        [quote.from, quote.to] = [quote.speaker, quote.addressee].map((id) => owner(id, quote.range[0]));
+        [quote.from, quote.to] = [quote.speaker, quote.addressee].map((id) =>
+          owner(id, quote.range[0]),
+        );
         quote.from?.steps.push({ ...passage(doc, quote.range), quote, role: "speaker" });
       }
     }
     this.people = [...this.byKey.values()].filter((person) => person.mentions.length);
     this.people.sort((a, b) => b.mentions.length - a.mentions.length);
-    for (const person of this.people) [person.steps.sort(byPosition), person.mentions.sort(byPosition)];
+    for (const { steps, mentions } of this.people) {
+      steps.sort(byPosition);
+      mentions.sort(byPosition);
+    }
   }
 
   person(key, name, { pronouns }) {
@@ -154,7 +159,8 @@ const isGuessedSpeaker = (quote) => !quote.cue || !isLikely(quote);
 /** The weightiest event in each stretch of a person's story. Their own, named deeds count most. */
 function keyEvents(person, count) {
   const deeds = person.steps.filter(({ event }) => event?.weight > 0);
-  const weight = (step) => step.event.weight * (isInferred(step) ? 1 : 2) * (step.role === "subject" ? 1.2 : 1);
+  const weight = (step) =>
+    step.event.weight * (isInferred(step) ? 1 : 2) * (step.role === "subject" ? 1.2 : 1);
   const best = [];
   deeds.forEach((step, i) => {
     const [stretch, own] = [Math.floor((i * count) / deeds.length), weight(step)];

@@ -16,12 +16,22 @@ const WORDING = {
   instantiation: ["for example", "other", "An example of this is:", "This is an example of:"],
 };
 const HEDGED = {
-  suspected: ["perhaps because", "causal", "This may be because of:", "This may be the reason for:"],
+  suspected: [
+    "perhaps because",
+    "causal",
+    "This may be because of:",
+    "This may be the reason for:",
+  ],
   denied: ["not because", "causal", "This is not because of:", "This is not the reason for:"],
 };
 
 function wordingOf({ label, status }) {
-  const plain = [label, "other", `This is linked (${label}) with:`, `This is linked (${label}) with:`];
+  const plain = [
+    label,
+    "other",
+    `This is linked (${label}) with:`,
+    `This is linked (${label}) with:`,
+  ];
   const [word, family, ...leads] = HEDGED[status] ?? WORDING[label] ?? plain;
   return { word, family, leads };
 }

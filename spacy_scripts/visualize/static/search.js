@@ -28,15 +28,20 @@ function findWords(query) {
   return hits;
 }
 
-const namesOf = (person) => (person.terms ??= new Set(termsOf([person.name, ...person.aliases].join(" "))));
+const namesOf = (person) =>
+  (person.terms ??= new Set(termsOf([person.name, ...person.aliases].join(" "))));
 
 /** The lemmas that the text's own events have for a word, so that "fled" finds "flees". */
 function lemmasOf(term) {
   if (!lemmasOf.table) {
     lemmasOf.table = new Map();
     for (const { doc, range, words } of events) {
-      const [word, parts] = [wordsOf(doc, range).toLowerCase(), words[1].replace(/^not_/, "").split("_")];
-      if (!lemmasOf.table.has(word)) lemmasOf.table.set(word, parts.find((part) => part[0] === word[0]) ?? parts[0]);
+      const [word, parts] = [
+        wordsOf(doc, range).toLowerCase(),
+        words[1].replace(/^not_/, "").split("_"),
+      ];
+      if (!lemmasOf.table.has(word))
+        lemmasOf.table.set(word, parts.find((part) => part[0] === word[0]) ?? parts[0]);
     }
   }
   return [term, lemmasOf.table.get(term) ?? term];
@@ -48,18 +53,30 @@ function findDeeds(terms) {
   const verbs = new Map();
   return events.filter((event) => {
     const [, predicate] = event.words;
-    if (!verbs.has(predicate)) verbs.set(predicate, lemmas.map((forms) => predicate.split("_").some((p) => forms.includes(p))));
+    if (!verbs.has(predicate))
+      verbs.set(
+        predicate,
+        lemmas.map((forms) => predicate.split("_").some((p) => forms.includes(p))),
+      );
     const isVerb = verbs.get(predicate);
     if (!isVerb.includes(true)) return false;
-    const words = () => termsOf([event.words.join(" "), ...event.arguments.map(([, range]) => wordsOf(event.doc, range))].join(" "));
-    const takesPart = (term) => event.people.some(({ person }) => namesOf(person).has(term)) || words().includes(term);
+    const words = () =>
+      termsOf(
+        [
+          event.words.join(" "),
+          ...event.arguments.map(([, range]) => wordsOf(event.doc, range)),
+        ].join(" "),
+      );
+    const takesPart = (term) =>
+      event.people.some(({ person }) => namesOf(person).has(term)) || words().includes(term);
     return terms.every((term, i) => isVerb[i] || takesPart(term));
   });
 }
 
 function search(query) {
   const terms = termsOf(query);
-  const has = (known) => terms.length > 0 && terms.every((term) => known.some((word) => word.startsWith(term)));
+  const has = (known) =>
+    terms.length > 0 && terms.every((term) => known.some((word) => word.startsWith(term)));
   return {
     People: cast.people.filter((person) => has([...namesOf(person)])),
     Deeds: findDeeds(terms),
@@ -73,19 +90,37 @@ function searchGuide() {
   const [kind, found] = kinds.find(([name]) => name === state.only) ?? kinds[0] ?? ["Words", []];
   const ways = {
     People: {
-      content: (person) => [el("b.name", {}, person.name), el("small.muted", {}, eventsAndQuotes(person))],
+      content: (person) => [
+        el("b.name", {}, person.name),
+        el("small.muted", {}, eventsAndQuotes(person)),
+      ],
       pick: (person, isPassing) => isPassing || pickPerson(person),
     },
-    Deeds: { content: (event) => [el("small.muted", {}, gist(event)), excerpt(event)], heading: whereIs },
+    Deeds: {
+      content: (event) => [el("small.muted", {}, gist(event)), excerpt(event)],
+      heading: whereIs,
+    },
     Words: { content: (hit) => excerpt(hit), heading: whereIs },
     Titles: { content: (page) => page.name, pick: (page, isPassing) => isPassing || turnTo(page) },
   };
-  const list = new LongList(found, { id: "results", label: kind, pick: pickFromList, ...ways[kind] });
-  const choice = ([only, { length }]) => chip(only, length, { "aria-pressed": only === kind, onclick: () => go({ only }) });
+  const list = new LongList(found, {
+    id: "results",
+    label: kind,
+    pick: pickFromList,
+    ...ways[kind],
+  });
+  const choice = ([only, { length }]) =>
+    chip(only, length, { "aria-pressed": only === kind, onclick: () => go({ only }) });
   const top = [
     el("h2", {}, `“${state.q}”`),
     el("div.chips", { role: "status" }, kinds.map(choice), !kinds.length && "Nothing was found."),
-    kind === "Words" && found.length === MOST_HITS && muted(`These are the first ${NUMBER.format(MOST_HITS)}.`),
+    kind === "Words" &&
+      found.length === MOST_HITS &&
+      muted(`These are the first ${NUMBER.format(MOST_HITS)}.`),
   ];
-  return { top, list, hits: kind === "Deeds" ? found : (kinds.find(([name]) => name === "Words")?.[1] ?? []) };
+  return {
+    top,
+    list,
+    hits: kind === "Deeds" ? found : (kinds.find(([name]) => name === "Words")?.[1] ?? []),
+  };
 }

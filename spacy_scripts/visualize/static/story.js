@@ -33,7 +33,14 @@ const turnTo = (page) => go({ top: `${page.position}`, at: "", pane: "text" });
 function pickPerson(person) {
   const isHere = person?.mentions.some(({ position }) => pageAt(position) === sheet.page);
   const top = person && !isHere && { top: `${(person.steps[0] ?? person.mentions[0]).position}` };
-  go({ tab: "who", who: person?.key ?? "", only: "", at: "", pane: person ? "detail" : "guide", ...top });
+  go({
+    tab: "who",
+    who: person?.key ?? "",
+    only: "",
+    at: "",
+    pane: person ? "detail" : "guide",
+    ...top,
+  });
 }
 
 /** Bring the panes up to date with `state`. The text scrolls to `top`, or to what is picked. */
@@ -42,7 +49,8 @@ function show(before, toTop, toPicked) {
   const focused = document.activeElement;
   const home = focused.closest("#guide, #detail, #reader");
   if (changed("names")) cast = new Cast(Corrections.parse(state.names));
-  if (!Object.hasOwn(GUIDES, state.tab) || (state.tab === "find" && !state.q.trim())) state.tab = "who";
+  if (!Object.hasOwn(GUIDES, state.tab) || (state.tab === "find" && !state.q.trim()))
+    state.tab = "who";
   if (!["guide", "text", "detail"].includes(state.pane)) state.pane = "guide";
   const person = cast.byKey.get(state.who);
   picked = unspell(state.at);
@@ -52,7 +60,9 @@ function show(before, toTop, toPicked) {
     fill(byId("guide-body"), [el("div.top", {}, guide.top), guide.list.node]);
   }
   if (changed("at", "who", "names")) {
-    fill(byId("detail"), [picked ? passageDetail(picked) : person ? personDetail(person) : networkDetail()]);
+    fill(byId("detail"), [
+      picked ? passageDetail(picked) : person ? personDetail(person) : networkDetail(),
+    ]);
     byId("detail").scrollTop = 0;
   }
 
@@ -69,7 +79,8 @@ function show(before, toTop, toPicked) {
   guide.list.mark((item) => picked && item.range && spell(item) === state.at);
   lightUp(null);
   notePlace();
-  if (home && (!focused.isConnected || getComputedStyle(home).visibility === "hidden")) moveFocus(home);
+  if (home && (!focused.isConnected || getComputedStyle(home).visibility === "hidden"))
+    moveFocus(home);
 }
 
 /** What had the focus is gone, so its pane takes it, or else the pane in view. */
@@ -130,9 +141,17 @@ function lightUp(hovered) {
 
 /** Links such as "and" and "or" are listed under their events, but are not worth an arrow. */
 function draw() {
-  const shown = sheet.relations.filter((relation) => byId(kindOf(relation)).checked && wordingOf(relation).family !== "other");
-  byId("sheet").classList.toggle("drawn", KINDS.some((kind) => byId(kind).checked));
-  sheet.paint("signal", shown.filter(isCause).flatMap((relation) => relation.signal));
+  const shown = sheet.relations.filter(
+    (relation) => byId(kindOf(relation)).checked && wordingOf(relation).family !== "other",
+  );
+  byId("sheet").classList.toggle(
+    "drawn",
+    KINDS.some((kind) => byId(kind).checked),
+  );
+  sheet.paint(
+    "signal",
+    shown.filter(isCause).flatMap((relation) => relation.signal),
+  );
   shapes = drawArrows(sheet, shown);
 }
 
@@ -153,7 +172,9 @@ function notePlace() {
   const { top, bottom } = reader.getBoundingClientRect();
   const { piece, position } = sheet.below(top);
   place = reader.scrollTop > 0 && piece ? { piece, depth: depthOf(piece) } : null;
-  const from = place ? Math.min(position, sheet.doc.position + sheet.page.range[1] - 1) : sheet.page.position;
+  const from = place
+    ? Math.min(position, sheet.doc.position + sheet.page.range[1] - 1)
+    : sheet.page.position;
   state.top = from ? `${from}` : "";
   guide.list.follow(from, sheet.below(bottom).position);
   byId("here")?.style.setProperty("left", percent(from / corpusLength));
@@ -162,14 +183,19 @@ function notePlace() {
 /** Call a function once its event has stopped coming for a moment. */
 function settled(action, milliseconds) {
   let timer;
-  return () => [clearTimeout(timer), (timer = setTimeout(action, milliseconds))];
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  };
 }
 
 /** Show what the address says. Back and Forward leave the reader's corrections as they are. */
 function openAddress(before) {
-  const given = readAddress();
-  Object.assign(state, given, before.tab && (history.state?.ours || !given.names) && { names: state.names });
-  if (!before.tab && !given.top && !given.at && events.length) state.top = `${pageAt(events[0].position).position}`;
+  const [given, isFirst] = [readAddress(), !sheet];
+  if (!isFirst && (history.state?.ours || !given.names)) given.names = state.names;
+  Object.assign(state, given);
+  if (isFirst && !given.top && !given.at && events.length)
+    state.top = `${pageAt(events[0].position).position}`;
   show(before, true, !given.top);
   writeAddress(false);
 }
@@ -179,7 +205,8 @@ function listen() {
   byId("pages").onchange = () => turnTo(pages[byId("pages").selectedIndex]);
   byId("previous").onclick = onward(-1);
   byId("next").onclick = byId("onward").onclick = onward(1);
-  byId("kinds").onchange = () => go({ links: KINDS.filter((kind) => byId(kind).checked).join(".") }, { replace: true });
+  byId("kinds").onchange = () =>
+    go({ links: KINDS.filter((kind) => byId(kind).checked).join(".") }, { replace: true });
   for (const button of document.querySelectorAll("button[data-tab], button[data-pane]")) {
     const { tab, pane } = button.dataset;
     button.onclick = () => go(tab ? { tab, only: "", q: "" } : { pane });
@@ -195,20 +222,34 @@ function listen() {
   };
   const find = () => {
     const q = byId("search").value;
-    if (q !== state.q || state.pane !== "guide") go({ tab: "find", q, only: "", pane: "guide" }, { replace: state.tab === "find" });
+    if (q !== state.q || state.pane !== "guide")
+      go({ tab: "find", q, only: "", pane: "guide" }, { replace: state.tab === "find" });
   };
   byId("search").oninput = settled(find, 200);
   onEnter(byId("search"), find);
   const remember = settled(() => writeAddress(false), 400);
-  reader.onscroll = () => [notePlace(), remember()];
+  reader.onscroll = () => {
+    notePlace();
+    remember();
+  };
+  const legend = byId("legend");
+  addEventListener("keydown", ({ key }) => (legend.open &&= key !== "Escape"));
+  addEventListener("click", ({ target }) => (legend.open &&= legend.contains(target)));
   window.onpopstate = () => openAddress({ ...state });
   let width = reader.clientWidth;
   new ResizeObserver(() => {
-    if (width !== (width = reader.clientWidth)) [keepPlace(), draw(), lightUp(null)];
+    if (width === reader.clientWidth) return;
+    width = reader.clientWidth;
+    keepPlace();
+    draw();
+    lightUp(null);
   }).observe(reader);
 }
 
-fill(byId("pages"), pages.map((page) => el("option", {}, page.name)));
+fill(
+  byId("pages"),
+  pages.map((page) => el("option", {}, page.name)),
+);
 byId("pager").hidden = pages.length === 1;
 openAddress({});
 listen();

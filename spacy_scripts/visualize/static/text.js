@@ -6,7 +6,10 @@ const [PARAGRAPH, LINE] = [/\n(\s*\n|\t| {2,})\s*/g, /\n\s*/g];
 
 class Sheet {
   constructor(page) {
-    const { doc, range: [start, end] } = page;
+    const {
+      doc,
+      range: [start, end],
+    } = page;
     const inside = (offset) => start <= offset && offset < end;
     Object.assign(this, { doc, page, painted: {}, starts: [], pieces: [], triggerOf: new Map() });
     this.relations = doc.relations.filter(({ anchors }) => anchors.every(([at]) => inside(at)));
@@ -40,7 +43,11 @@ class Sheet {
     const i = bisect(this.starts, at) - 1;
     const piece = this.pieces[i];
     if (!piece || this.starts[i] === at || at >= this.page.range[1] || piece.role) return;
-    const rest = el("span", { class: piece.className }, piece.firstChild.splitText(at - this.starts[i]));
+    const rest = el(
+      "span",
+      { class: piece.className },
+      piece.firstChild.splitText(at - this.starts[i]),
+    );
     piece.after(rest);
     this.starts.splice(i + 1, 0, at);
     this.pieces.splice(i + 1, 0, rest);
@@ -74,7 +81,8 @@ class Sheet {
       const [start, end] = quote.spans[0];
       const opening = start - /["'“‘«„]/.test(this.doc.text[start - 1] ?? "");
       const [piece] = opening >= this.page.range[0] ? this.within([opening, end]) : [];
-      const label = quote.from && shortened(quote.from.name, 30) + (isGuessedSpeaker(quote) ? "?" : "");
+      const label =
+        quote.from && shortened(quote.from.name, 30) + (isGuessedSpeaker(quote) ? "?" : "");
       if (piece && label) piece.dataset.speaker = label;
     }
   }
@@ -88,7 +96,8 @@ class Sheet {
 
   /** The first piece that starts below a height of the window, and its position. */
   below(y) {
-    const top = (piece) => piece.getClientRects()[0]?.top ?? piece.parentNode.getBoundingClientRect().top;
+    const top = (piece) =>
+      piece.getClientRects()[0]?.top ?? piece.parentNode.getBoundingClientRect().top;
     const i = bisect(this.pieces, y, top);
     const offset = this.starts[i] ?? this.page.range[1];
     return { piece: this.pieces[i] ?? this.pieces.at(-1), position: this.doc.position + offset };

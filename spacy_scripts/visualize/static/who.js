@@ -5,7 +5,8 @@ const PRESENCE_BARS = 40;
 const LIGHT_PREDICATE = /^(not_)?(be|have|do)$/;
 
 const quotesOf = (person) => person.steps.filter((step) => step.quote);
-const personLink = (person) => el("button.link", { onclick: () => pickPerson(person) }, person.name);
+const personLink = (person) =>
+  el("button.link", { onclick: () => pickPerson(person) }, person.name);
 const eventsAndQuotes = (person) => {
   const said = quotesOf(person).length;
   return dotted(
@@ -51,7 +52,8 @@ function timelineGuide(person) {
     el("button.link", { id: "to-cast", onclick: () => pickPerson(null) }, "← The cast"),
     el("h2", {}, `Timeline of ${person.name}`),
     steps.length >= PRESENCE_BARS / 2 && presence(steps),
-    found && el("div.chips", {}, chip(`${group} ${cast.byKey.get(name)?.name ?? name} ×`, 0, clear)),
+    found &&
+      el("div.chips", {}, chip(`${group} ${cast.byKey.get(name)?.name ?? name} ×`, 0, clear)),
     !steps.length && muted("They take part in no event."),
   ];
   return { top, list };
@@ -63,7 +65,10 @@ function stepContent({ quote, event, role, doc }) {
   if (quote) {
     const to = quote.to && ` to ${quote.to.name}`;
     const lead = [isGuessedSpeaker(quote) ? "probably says" : "says", to];
-    return [el("small.muted", {}, lead), el("span.excerpt", {}, shortened(piecesOf(doc, quote.spans), 110))];
+    return [
+      el("small.muted", {}, lead),
+      el("span.excerpt", {}, shortened(piecesOf(doc, quote.spans), 110)),
+    ];
   }
   const notes = dotted(role === "object" && "done to them", MODALITIES[event.modality]);
   return [notes && el("small.muted", {}, notes), excerpt(event, 50)];
@@ -72,10 +77,13 @@ function stepContent({ quote, event, role, doc }) {
 /** Where in the text the steps are. A bar leads to its first step. */
 function presence(steps) {
   const bins = Array.from({ length: PRESENCE_BARS }, () => []);
-  for (const step of steps) bins[Math.floor((step.position / corpusLength) * PRESENCE_BARS)].push(step);
+  for (const step of steps)
+    bins[Math.floor((step.position / corpusLength) * PRESENCE_BARS)].push(step);
   const most = Math.max(...bins.map((bin) => bin.length));
   const bars = bins.map((bin) => {
-    const attributes = bin.length ? { title: whereIs(bin[0]), onclick: () => pickFromList(bin[0]) } : {};
+    const attributes = bin.length
+      ? { title: whereIs(bin[0]), onclick: () => pickFromList(bin[0]) }
+      : {};
     return el("span", attributes, el("i", { style: `height: ${(100 * bin.length) / most}%` }));
   });
   const label = "Where they appear, from the start of the text to its end";
@@ -91,7 +99,10 @@ function profileOf(person) {
   const other = (someone) => someone !== person && someone?.key;
   for (const step of person.steps) {
     const { quote, event, role } = step;
-    if (quote) [add("Says", "anything", step), add("Speaks to", other(quote.to), step)];
+    if (quote) {
+      add("Says", "anything", step);
+      add("Speaks to", other(quote.to), step);
+    }
     if (!event || !happened(event)) continue;
     const heading = role === "object" ? "Done to" : event.state ? "Is" : "Does";
     if (!LIGHT_PREDICATE.test(event.words[1])) add(heading, spaced(event.words[1]), step);
@@ -102,7 +113,8 @@ function profileOf(person) {
   for (const [heading, found] of profile) {
     profile.set(heading, new Map([...found].sort((a, b) => b[1].length - a[1].length)));
   }
-  if (profile.get("Does").size > PROFILE_CHIPS) profile.set("Typically", standsOut(person, profile.get("Does")));
+  if (profile.get("Does").size > PROFILE_CHIPS)
+    profile.set("Typically", standsOut(person, profile.get("Does")));
   return (person.profile = profile);
 }
 
@@ -111,7 +123,8 @@ function standsOut(person, deeds) {
   const [real, totals] = [events.filter(happened), new Map()];
   for (const { words } of real) totals.set(words[1], (totals.get(words[1]) ?? 0) + 1);
   const own = person.steps.filter(({ event }) => event && happened(event)).length;
-  const ratio = ([, steps]) => steps.length / own / (totals.get(steps[0].event.words[1]) / real.length);
+  const ratio = ([, steps]) =>
+    steps.length / own / (totals.get(steps[0].event.words[1]) / real.length);
   const weight = (deed) => deed[1].length * Math.log(ratio(deed));
   const typical = [...deeds].filter((deed) => deed[1].length >= 3 && ratio(deed) >= 1.5);
   return new Map(typical.sort((a, b) => weight(b) - weight(a)));
@@ -121,10 +134,14 @@ function personDetail(person) {
   const filter = (only) => ({ onclick: () => go({ tab: "who", only, pane: "guide" }) });
   const rows = [...profileOf(person)].map(([heading, found]) => {
     const chips = [...found].slice(0, PROFILE_CHIPS).map(([name, { length }]) => {
-      const label = ["Speaks to", "Acts on", "With"].includes(heading) ? cast.byKey.get(name).name : name;
+      const label = ["Speaks to", "Acts on", "With"].includes(heading)
+        ? cast.byKey.get(name).name
+        : name;
       return chip(label, length > 1 ? length : 0, filter(`${heading}:${name}`));
     });
-    return heading !== "Says" && chips.length > 0 && [el("dt", {}, heading), el("dd.chips", {}, chips)];
+    return (
+      heading !== "Says" && chips.length > 0 && [el("dt", {}, heading), el("dd.chips", {}, chips)]
+    );
   });
   const said = quotesOf(person);
   const length = ({ range: [start, end] }) => Math.min(end - start, 300);
@@ -139,7 +156,12 @@ function personDetail(person) {
     muted(dotted(person.pronouns, eventsAndQuotes(person))),
     correctionForm(person),
     section("Key events", keyEvents(person, 5).map(stepCard)),
-    section("Quotes", [...surest.slice(0, 3).sort(byPosition).map(stepCard), said.length > 3 && all].filter(Boolean)),
+    section(
+      "Quotes",
+      [...surest.slice(0, 3).sort(byPosition).map(stepCard), said.length > 3 && all].filter(
+        Boolean,
+      ),
+    ),
     rows.some(Boolean) && el("section", {}, el("h3", {}, "Profile"), el("dl", {}, rows)),
   );
 }

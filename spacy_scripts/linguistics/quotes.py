@@ -74,9 +74,12 @@ def is_utterance(parse: Parse, quote: Quote) -> bool:
     opens_clause = (
         first < 0 or parse.words[first][-1] in _PAUSES or _opens_block(parse, quote.start)
     )
-    is_paragraph = _opens_block(parse, quote.start) and quote.end - quote.start > 2
-    is_paragraph = is_paragraph and not "".join(parse.words[quote.end : quote.end + 1]).isalpha()
-    return quote.cue is not None or is_paragraph or (opens_clause and not _PAUSES.isdisjoint(last))
+    following = "".join(parse.words[quote.end : quote.end + 1])
+    is_broken_off = quote.end - quote.start > 8 or (
+        _opens_block(parse, quote.start) and quote.end - quote.start > 2 and not following.isalpha()
+    )
+    is_whole = is_broken_off or not _PAUSES.isdisjoint(last)
+    return quote.cue is not None or (opens_clause and is_whole)
 
 
 def _double_quoted(parse: Parse, marks: list[int]) -> Iterator[tuple[int, int]]:

@@ -34,13 +34,13 @@ def find_characters(
     `aliases` is the result of `read_aliases`.
     """
     story = Story(parse, chains, lexicon)
-    chosen, settled = apply_aliases(story, aliases or {})
+    chosen = apply_aliases(story, aliases or {})
     settle_names(story, People(NameUse(story), chosen).bearers)
-    settle_descriptions(story, settled)
-    follow_chains(story, settled)
+    settle_descriptions(story)
+    follow_chains(story)
     adopt_strays(story)
-    if settle_relatives(story, settled):  # "Her mother" needed "her", and leads to more pronouns.
-        follow_chains(story, settled)
+    if settle_relatives(story):  # "Her mother" needed "her", and leads to more pronouns.
+        follow_chains(story)
         adopt_strays(story)
     settle_narrators(story)
     attributions = settle_speakers(story)

@@ -4,20 +4,18 @@ from collections.abc import Mapping
 
 from ...aliases import name_key
 from .names import Name, read_name
-from .story import Entity, Reference, Story
+from .story import Entity, Story
 from .turns import NARRATION, spell
 
 NARRATOR = "narrator"
 """The alias that stands for the "I" of the narration."""
 
 
-def apply_aliases(
-    story: Story, aliases: Mapping[str, str]
-) -> tuple[dict[Name, Entity], set[Reference]]:
-    """The user's entity for each name that they list, and the other references that they settle."""
+def apply_aliases(story: Story, aliases: Mapping[str, str]) -> dict[Name, Entity]:
+    """Settle the descriptions that the user lists, and give their entity for each listed name."""
     entities = {label: Entity(label=label) for label in aliases.values()}
     listed = {read_name(key.replace("-", " ").split()): label for key, label in aliases.items()}
-    names, settled = {}, set()
+    names = {}
     for reference in story.references if aliases else ():
         mention = reference.mention
         if reference.naming:
@@ -34,5 +32,5 @@ def apply_aliases(
             if label and not text.lower().startswith(("a ", "an ")):
                 reference.entity = entities[label]
                 reference.entity.is_person |= story.describes_person(mention)
-                settled.add(reference)
-    return names, settled
+                reference.is_settled = True
+    return names

@@ -55,9 +55,10 @@ def find_clues(story: Story, t: int, before: int, after: int) -> Clues:
     called = [r for r in said if r.is_vocative and r is not tag]
     addressed = {r.entity: r for r in called if r.naming and r.entity.is_person}
     for reference in addressed.values():
-        clues.addressee.append(Clue(reference, 2 if is_bare else 60, 0))
+        doubt = 0.05 if reference.entity.is_told else 0.4
+        clues.addressee.append(Clue(reference, 2 if is_bare else 60, doubt))
         clues.speaker.append(Clue(reference, 0.02, 0))
-    clues.addressee.extend(Clue(r, 8, 1) for r in called[:1] if r.gender)
+    clues.addressee.extend(Clue(r, 8, 1) for r in called[:1] if r.gender and not r.naming)
     named = {r.entity: r for r in said if r.naming and not r.is_vocative and r is not tag}
     for entity, reference in named.items():
         if entity.is_person and entity not in addressed:
@@ -83,8 +84,8 @@ def _owner(story: Story, reference: Reference) -> Reference | None:
 
 def _clue(story: Story, reference: Reference, odds: float) -> Clue:
     mention = reference.mention
-    if reference.naming or mention.kind not in ("he", "she", "noun", "other"):
-        doubt = 0.0
+    if reference.is_settled or mention.kind not in ("he", "she", "noun", "other"):
+        doubt = 0.02 * (mention.word in KIN and not reference.naming)
     elif mention.kind in ("he", "she"):
         doubt = 0.3
     elif story.parse.lower[mention.start] in ("a", "an", "another", "some", "one"):

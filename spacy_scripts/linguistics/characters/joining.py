@@ -16,7 +16,7 @@ from .words import ADDRESSES, COMPANIONS, KIN
 _SCENE = 3000
 """How many tokens a person stays in the reader's mind."""
 _RECENT = 200
-_MINOR = 8
+_MINOR, _HABIT = 8, 5
 _RELATIVES = {
     "mother": ("mrs", ""),
     "father": ("mr", ""),
@@ -35,13 +35,15 @@ def settle_names(story: Story, bearers: Mapping[Name, list[Entity]]) -> None:
         if reference.naming:
             candidates = bearers[reference.naming.name]
             entity = linked.get(reference.chain)
-            if entity is None or entity not in candidates:
+            is_fresh = entity is not None and reference.mention.head - seen[entity] < _RECENT
+            if entity is None or not is_fresh or entity not in candidates:
                 entity = max(candidates, key=lambda candidate: seen.get(candidate, -1))
             if not (entity.is_person or entity.label) and _is_passing(reference, entity, linked):
                 reference.naming = None
                 continue
             reference.entity = linked[reference.chain] = entity
-            seen[entity] = reference.mention.head
+            reference.is_settled, seen[entity] = True, reference.mention.head
+            entity.is_told |= reference.voice == NARRATION
 
 
 def _is_passing(reference: Reference, thing: Entity, linked: Mapping[int, Entity]) -> bool:
@@ -52,34 +54,70 @@ def _is_passing(reference: Reference, thing: Entity, linked: Mapping[int, Entity
     return is_rare and (reference.mention.kind != "name" or is_variant)
 
 
-def settle_descriptions(story: Story, settled: set[Reference]) -> None:
+def settle_descriptions(story: Story) -> None:
     """Give "the lawyer" to whoever was introduced as one, and "the doctor" to the last "Dr."."""
-    parse = story.parse
+    owners, habits = _stable_descriptions(story)
+    named_chains = {reference.chain for reference in story.references if reference.naming}
     seen: dict[Entity, int] = {}
     latest: dict[str, Entity] = {}
     roles: dict[Entity, set[str]] = defaultdict(set)
     for reference in story.references:
-        mention, entity = reference.mention, reference.entity
+        mention, entity, word = reference.mention, reference.entity, reference.mention.word
         if reference.naming:
             if entity.is_person:
                 seen[entity] = mention.head
                 roles[entity].add(reference.naming.name.title)
                 latest.update(dict.fromkeys(roles[entity], entity))
-        elif story.describes_person(mention) and not (
-            reference.is_vocative or reference in settled
-        ):
-            word = mention.word
-            if named := _in_apposition(story, reference):
-                reference.entity = named
-                settled.add(reference)
-                roles[named].add(word)
-                latest[word], seen[named] = named, mention.head
-            elif word in latest and word not in _NO_ROLES and parse.lower[mention.start] == "the":
-                is_plain = mention.end == mention.head + 1 and mention.head - mention.start < 3
-                if is_plain and mention.head - seen[latest[word]] < _SCENE:
-                    reference.entity = latest[word]
-                    seen[reference.entity] = mention.head
-                    settled.add(reference)
+            continue
+        if reference.is_vocative or reference.is_settled or not story.describes_person(mention):
+            continue
+        if named := _in_apposition(story, reference):
+            roles[named].add(word)
+            latest[word] = named
+        elif _is_role(story, reference):
+            is_near = word in latest and mention.head - seen[latest[word]] < _SCENE
+            named = owners.get(word) or (latest[word] if is_near else None)
+            if named is None and word in habits and reference.chain not in named_chains:
+                named = latest[word] = Entity(gender=reference.gender, is_person=True)
+        if named:
+            reference.entity, seen[named] = named, mention.head
+            reference.is_settled = True
+
+
+def _is_role(story: Story, reference: Reference) -> bool:
+    """Whether it is as plain as "the lawyer" or "the old lawyer"."""
+    mention = reference.mention
+    is_plain = mention.end == mention.head + 1 and mention.head - mention.start < 3
+    return is_plain and story.parse.lower[mention.start] == "the" and mention.word not in _NO_ROLES
+
+
+def _stable_descriptions(story: Story) -> tuple[dict[str, Entity], set[str]]:
+    """The roles that the text keeps for one named person, and all that it uses often."""
+    votes: dict[str, Counter[Entity]] = defaultdict(Counter)
+    uses: Counter[str] = Counter()
+    named: dict[int, Reference] = {}
+    titles = set()
+    for reference in story.references:
+        mention = reference.mention
+        if reference.naming:
+            named[reference.chain] = reference
+            titles.add(reference.naming.name.title)
+        elif story.describes_person(mention):
+            if holder := _in_apposition(story, reference):
+                votes[mention.word][holder] += 3
+            elif _is_role(story, reference):
+                uses[mention.word] += 1
+                before = named.get(reference.chain)
+                if before and before.entity.is_person:
+                    votes[mention.word][before.entity] += (
+                        mention.head - before.mention.head < _RECENT
+                    )
+    owners, habits = {}, {word for word, count in uses.items() if count >= _HABIT}
+    for word in habits - titles:
+        for entity, count in votes[word].most_common(1):
+            if count > max(votes[word].total() / 2, uses[word] / 10, 2):
+                owners[word] = entity
+    return owners, habits
 
 
 def _in_apposition(story: Story, reference: Reference) -> Entity | None:
@@ -101,14 +139,14 @@ def _in_apposition(story: Story, reference: Reference) -> Entity | None:
     return None
 
 
-def follow_chains(story: Story, settled: set[Reference]) -> None:
+def follow_chains(story: Story) -> None:
     """Give every other mention of a chain to the chain's nearest name that agrees with it."""
     anchors: dict[int, dict[str, Entity]] = defaultdict(dict)
     for reference in reversed(story.references):
-        if reference.naming or reference in settled:
+        if reference.is_settled:
             _anchor(anchors[reference.chain], reference.entity)
     for reference in story.references:
-        if reference.naming or reference in settled:
+        if reference.is_settled:
             _anchor(anchors[reference.chain], reference.entity)
             continue
         gender = reference.gender
@@ -125,7 +163,7 @@ def _anchor(anchors: dict[str, Entity], entity: Entity) -> None:
         anchors[gender] = entity
 
 
-def settle_relatives(story: Story, settled: set[Reference]) -> bool:
+def settle_relatives(story: Story) -> bool:
     """Ada Grey's mother is Mrs. Grey, and Mrs. Grey's husband is Mr. Grey. True if any was."""
     titled: dict[Name, Entity] = {}
     for entity in {r.entity: None for r in story.references if r.naming}:
@@ -133,7 +171,7 @@ def settle_relatives(story: Story, settled: set[Reference]) -> bool:
     latest: dict[str, Reference] = {}
     for reference in story.references:
         mention = reference.mention
-        if mention.word not in _RELATIVES or mention.plural or reference in settled:
+        if mention.word not in _RELATIVES or mention.plural or reference.is_settled:
             continue
         head = story.parse.child(mention.head, "poss")
         owner = None if head is None else story.at.get(head)
@@ -149,11 +187,12 @@ def settle_relatives(story: Story, settled: set[Reference]) -> bool:
         surnames = (n.head for n in names if len(n.words) > 1 or n.title in ("miss", "mr", "mrs"))
         found = next(filter(None, (titled.get(Name(title, (s,))) for s in surnames)), None)
         before = latest.get(mention.word)
-        if before and owner.mention.kind == "they" and mention.head - before.mention.head < _SCENE:
+        is_unclear = owner.mention.kind == "they" or not (found or owners_title or owner.naming)
+        if before and is_unclear and mention.head - before.mention.head < _SCENE:
             found = before.entity
         if found and found is not owner.entity:
             reference.entity = found
-            settled.add(reference)
+            reference.is_settled = True
             latest[mention.word] = reference
     return bool(latest)
 
@@ -165,7 +204,8 @@ def adopt_strays(story: Story) -> None:
     far more important has been named since.
     """
     personal = ("he", "she", "i", "you")
-    uses = Counter(r.entity for r in story.references if r.mention.kind not in personal)
+    nominal = {r.entity for r in story.references if r.mention.kind not in personal}
+    uses = Counter(r.entity for r in story.references if r.naming)
     described: dict[Entity, int] = {}
     latest: dict[tuple[str, bool], Reference] = {}
     moved: dict[Entity, Entity] = {}
@@ -179,8 +219,8 @@ def adopt_strays(story: Story) -> None:
             before = latest.get((mention.kind, is_told)) or latest.get((mention.kind, not is_told))
             if before and mention.head - before.mention.head < _RECENT:
                 is_stale = mention.head - described.get(entity, mention.head) > _RECENT
-                is_minor = _MINOR * uses[entity] < uses[before.entity]
-                if (is_stale and is_minor) or not (uses[entity] or entity in moved):
+                is_minor = _MINOR * max(uses[entity], 1) < uses[before.entity]
+                if (is_stale and is_minor) or not (entity in nominal or entity in moved):
                     moved[entity] = before.entity
             entity = reference.entity = moved.setdefault(entity, entity)
         if entity.gender and mention.kind not in ("i", "you") and not reference.is_vocative:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import groupby, pairwise, permutations
 
+from ..coreference.words import ANIMALS
 from ..quotes import SPEECH_VERBS
 from .names import Name, Naming
 from .story import Reference, Story
@@ -79,6 +80,14 @@ class NameUse:
         narrated, called = (sum(self._signs[n][s] for n in names) for s in ("narrated", "called"))
         return called > 2 * narrated
 
+    def is_mostly_called(self, names: Collection[Name]) -> bool:
+        """Whether the names are said to their bearer more than of them."""
+        return sum(2 * self._signs[name]["called"] - self.counts[name] for name in names) > 0
+
+    def is_description(self, name: Name) -> bool:
+        """Whether it has an article, like "the Miller"."""
+        return 2 * self._signs[name]["the"] > self.counts[name]
+
     def meetings(self, ours: Collection[Name], theirs: Collection[Name]) -> float:
         """How often the names meet in a sentence or a dialogue, for each use of the rarer."""
         rarer = min(sum(self.counts[name] for name in names) for names in (ours, theirs))
@@ -99,8 +108,9 @@ class NameUse:
         signs, count, rate = self._signs[name], self.counts[name], self._story.lexicon.rate
         first, last = (rate(name.words[k].capitalize())[0] for k in (0, -1))
         known = (first + last) / 2
-        if 2 * signs["the"] > count:  # "the Miller", but not "the Grey Hotel"
-            known = 1 if name.head in NAME_TITLES else rate(name.head)[0] / 2
+        if self.is_description(name):  # "the Miller", but not "the Grey Hotel"
+            is_animate = name.head in NAME_TITLES or (name.head in ANIMALS and signs["acts"] > 0)
+            known = 1 if is_animate else rate(name.head)[0] / 2
         elif len(name.words) > 1 and rate(name.head)[0] < -0.5 and last < 0.5:
             known = min(known, 0)
         personal = signs["he"] + signs["she"]
@@ -113,6 +123,8 @@ class NameUse:
             * (signs["it"] <= 2 * personal or signs["tagged"] > 2)
         )
         titled = 3 * bool(name.gender) + 1.5 * bool(name.title)
+        if self.is_description(name) and known < 0:  # "the King George Hotel"
+            titled = 0
         return known + (human - inanimate) / (count + 2) + titled + speaks / 2
 
     def _count_roles(self, named: list[tuple[Reference, Naming]]) -> None:
@@ -186,14 +198,16 @@ class NameUse:
             if tag.naming:
                 self._signs[tag.naming.name]["tagged"] += 1
                 for other in called[t]:
-                    self._together.update(permutations([tag.naming.name, other]))
+                    self._together.update(permutations([tag.naming.name, other], 2))
         outer = [t for t, turn in enumerate(story.turns) if turn.outer == NARRATION]
         for a, b in pairwise(outer):
-            if story.turns[b].start - story.turns[a].end > _NEARBY:
+            end, start, blocks = story.turns[a].end, story.turns[b].start, story.parse.blocks
+            if start - end > _NEARBY or (start - end > 1 and blocks[start] == blocks[end - 1]):
                 continue
             for asked, answer in ((a, b), (b, a)):
-                if answer in tags and ((tag := tags[answer]).naming or tag.mention.kind == "i"):
+                reply = tags.get(answer)
+                if reply and (reply.naming or reply.mention.kind == "i"):
                     for name in called[asked]:
-                        self.answered[name][tag.naming.name if tag.naming else None] += 1
+                        self.answered[name][reply.naming.name if reply.naming else None] += 1
             if a in tags and b in tags and (one := tags[a].naming) and (two := tags[b].naming):
-                self._together.update(permutations([one.name, two.name]))
+                self._together.update(permutations([one.name, two.name], 2))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from ..coreference.lexicon import Lexicon
 from ..coreference.words import PRONOUNS
 from ..parse import Parse
 from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, NAME_TITLES, PARTICLES, SPELLINGS, SUFFIXES
@@ -41,12 +42,14 @@ class Naming(NamedTuple):
     name: Name
 
 
-def find_names(parse: Parse, known: Container[int] = ()) -> list[Naming]:
+def find_names(parse: Parse, lexicon: Lexicon, known: Container[int] = ()) -> list[Naming]:
     """Every run of words that the text capitalises as a name. Tokens in `known` are such words."""
     names = []
-    for start, end in _runs(parse, _name_words(parse, known)):
+    for start, end in _runs(parse, _name_words(parse, lexicon, known)):
         while start < end - 1 and parse.lower[start] in ENDEARMENTS and not _has_the(parse, start):
             start += 1
+        if parse.lower[end : end + 1] == ["-"] and parse.heads[end - 1] == end + 1:
+            end += 2 * (parse.pos[end + 1] in _NOMINAL and not parse.spaces[end])  # "Tiger-moth"
         if name := read_name(parse.lower[start:end]):
             names.append(Naming(start, end, name))
     return names
@@ -66,7 +69,7 @@ def read_name(lower: list[str]) -> Name | None:
     return Name("", tuple(words))
 
 
-def _name_words(parse: Parse, known: Container[int]) -> list[int]:
+def _name_words(parse: Parse, lexicon: Lexicon, known: Container[int]) -> list[int]:
     """A capital at the start of a sentence counts if the word has one elsewhere too."""
     words, lower, pos = parse.words, parse.lower, parse.pos
     capitals = [i for i, word in enumerate(words) if word[0].isupper()]
@@ -83,16 +86,25 @@ def _name_words(parse: Parse, known: Container[int]) -> list[int]:
         word = lower[i]
         if _GLUED.search(word):
             continue
-        if word in PRONOUNS and (words[i] != "US" or pos[i] == "PRON"):
+        if (word.partition("'")[0] in PRONOUNS or is_clipped_i(parse, i)) and (
+            words[i] != "US" or pos[i] == "PRON"
+        ):
             continue
         is_name = proper[word] > common[word] and (pos[i] not in _CLOSED or proper[word] > 2)
         if i in inside:
             is_name = is_name or pos[i] in _NOMINAL
         else:
-            is_name = is_name or (pos[i] == "PROPN" and common[word] <= 1 + proper[word])
+            is_cry = "".join(words[i + 1 : i + 2]) in "!," and not proper[word]  # "Aye, so it is"
+            is_new = pos[i] == "PROPN" and common[word] <= 1 + proper[word]
+            is_name = is_name or (is_new and (not is_cry or lexicon.rate(words[i])[0] > 0.7))
         if is_name or i in known or _is_title_before_name(parse, i):
             found.append(i)
     return found
+
+
+def is_clipped_i(parse: Parse, i: int) -> bool:
+    """Whether the tokenizer took the end of "said I." for an initial."""
+    return parse.words[i] == "I." and i > 0 and parse.words[i - 1].islower()
 
 
 def _is_title_before_name(parse: Parse, i: int) -> bool:

@@ -1,6 +1,6 @@
 """Who says "I" outside quotation marks: the narrator, or the writer of a letter or a journal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _DOCUMENTS = frozenset(
 _DIVISIONS = frozenset("chapter book part volume".split())
 _SALUTATIONS = frozenset(["dear", "dearest"])
 _CLOSINGS = frozenset("yours your sincerely affectionately faithfully regards love ever".split())
-_HEADING = 14
+_HEADING, _SHORT_TEXT = 14, 3000
 _LETTER = 40
 """The most paragraphs that a letter's signature may be from its salutation."""
 
@@ -42,10 +42,22 @@ def settle_narrators(story: Story) -> None:
                 taken.add(reference)
             elif reference.voice == NARRATION and reference.mention.kind == "you" and inset.reader:
                 reference.entity = inset.reader
-    if own := [reference for reference in own if reference not in taken]:
+    own = [reference for reference in own if reference not in taken]
+    if own and len(story.parse) < _SHORT_TEXT and not (story.turns or story.narrator):
+        # The resolver may have told two voices apart.
+        [(main, _)] = Counter(reference.chain for reference in own).most_common(1)
+        own = [r for r in own if r.chain == main]
+    if own:
         narrator = story.narrator or _introduced(story, own) or _answering(story, set(own))
         narrator = narrator or Entity()
         narrator.is_person = narrator.is_narrator = True
+        others: dict[int, Entity] = defaultdict(Entity)
+        for reference in story.references:
+            is_told = reference.voice == NARRATION and reference.entity is narrator
+            if is_told and not reference.is_settled and reference.mention.kind != "i":
+                other = reference.entity = others[reference.chain]  # A narrator is never "he".
+                other.gender = other.gender or reference.gender
+                other.is_person |= bool(other.gender)
         for reference in own:
             reference.entity = narrator
 

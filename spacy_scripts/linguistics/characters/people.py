@@ -34,7 +34,8 @@ class People:
         for name in sorted((n for n in names if len(n.words) > 1), key=lambda n: -len(n.words)):
             self._join(name, self._fuller(name) if use.is_person(name) else [])
         singles = sorted(
-            (n for n in names if len(n.words) == 1), key=lambda n: (not n.title, not n.gender)
+            (n for n in names if len(n.words) == 1),
+            key=lambda n: (n.title in ("", "master"), not n.gender),
         )
         surnames = {name.head for name in singles if self._is_surname(name)}
         for name in singles:
@@ -60,9 +61,9 @@ class People:
         entity.is_person = entity.is_person or use.is_person(name)
         self.bearers[name] = [entity]
         if entity.is_person:
-            given = [] if "of" in name.words else name.words[:-1][:2]
+            given = [w for w in name.words[:-1][:2] if len(w) > 1 and "of" not in name.words]
             indexes = [self._by_given[word] for word in given]
-            if given or entity not in self._by_given.get(name.head, ()):
+            if len(name.words) > 1 or entity not in self._by_given.get(name.head, ()):
                 indexes.append(self._by_surname[name.head])
             for entities in (*indexes, self._by_title[name.title]):
                 if len(entities) < _RIVALS and entity not in entities:
@@ -83,7 +84,8 @@ class People:
         scores = {entity: self._claim(name, entity) for entity in fitting}
         fitting.sort(key=scores.__getitem__, reverse=True)
         is_open = len(fitting) > 1 and scores[fitting[0]] < _CLEAR_LEAD * scores[fitting[1]]
-        if is_open and not use.is_narrated(name):  # A narrator keeps a name for one person.
+        is_open = is_open and not use.is_narrated(name)  # A narrator keeps a name for one person.
+        if is_open or (use.is_description(name) and sum(_size(e) > 2 for e in fitting) > 1):
             self.bearers[name] = fitting
         else:
             self._add(name, fitting[0] if fitting else Entity())
@@ -97,7 +99,10 @@ class People:
     def _clashes(self, name: Name, entity: Entity) -> bool:
         """Whether their titles, or the way that the text uses them, show two people."""
         use, titles = self._use, _titles(entity)
-        if any(name.title in group - titles and titles & group for group in EXCLUSIVE_TITLES):
+        is_other = any(
+            name.title in group - titles and titles & group for group in EXCLUSIVE_TITLES
+        )
+        if is_other and not (name.title == "master" and 10 * use.counts[name] < _size(entity)):
             return True
         is_part = any(name.head in other.words for other in entity.names)
         is_given = any(use.is_narrated(n) and name.head not in n.words for n in entity.names)
@@ -179,7 +184,9 @@ class People:
                         answers[bearers[0]] += count
             total = answers.total() + sum(use.answered[name][None] for name in entity.names)
             for other, count in answers.most_common(1):
-                is_sure = count >= max(1 if _resemble(entity, other) else 3, 0.6 * total)
+                needed = 1 if _resemble(entity, other) else 3
+                is_sure = count >= max(needed, 0.6 * total)
+                is_sure = is_sure and (needed == 1 or use.is_mostly_called(entity.names))
                 if is_sure and other is not entity and self._may_be(entity, other):
                     self._merge(entity, other)
 
@@ -188,10 +195,15 @@ class People:
             return False
         if not (one.is_person and other.is_person):
             return not any(name.title for name in (*one.names, *other.names))
-        is_formal = [any(n.title or len(n.words) > 1 for n in e.names) for e in (one, other)]
+        is_formal = [any(map(self._is_formal, entity.names)) for entity in (one, other)]
         if all(is_formal) and not _resemble(one, other):
             return False
         return not any(self._clashes(name, other) for name in one.names)
+
+    def _is_formal(self, name: Name) -> bool:
+        """Whether it has a surname, unlike "Ada" and "the Duke of York"."""
+        is_office = "of" in name.words or self._use.is_description(name)
+        return bool(name.title) or (len(name.words) > 1 and not is_office)
 
     def _merge(self, one: Entity, other: Entity) -> None:
         other.label = other.label or one.label

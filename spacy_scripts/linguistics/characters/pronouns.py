@@ -26,7 +26,7 @@ def relink_tag(story: Story, tag: Reference | None, speaker: Entity | None) -> N
     end = min(parse.cached(block_starts)[parse.blocks[head] + 1], head + _REACH)
     for reference in story.between(head, end):
         if reference.entity is wrong and reference.voice == tag.voice:
-            if reference.naming:
+            if reference.is_settled and reference is not tag:
                 break
             reference.entity = speaker
 
@@ -37,14 +37,15 @@ def relink_speech(story: Story, t: int, attribution: Attribution) -> None:
     speaker = attribution.speaker or Entity()
     called = [r.entity for r in said if r.is_vocative and r.naming and r.entity.is_person]
     addressee = attribution.addressee or Entity()
-    if len(set(called)) > 1 and called[0] is not speaker:
+    is_divided = len(set(called)) > 1 or attribution.addressee is None
+    if is_divided and called and called[0] is not speaker:
         addressee = called[0]
     for reference in said:
         kind = reference.mention.kind
         if kind == "i":
             reference.entity = speaker
         elif reference.is_vocative and reference.naming:
-            if reference.entity.is_person and reference.entity is not speaker:
+            if is_divided and reference.entity.is_person and reference.entity is not speaker:
                 addressee = reference.entity
         elif kind == "you" or (reference.is_vocative and attribution.addressee):
             reference.entity = addressee

@@ -149,7 +149,7 @@ def _presence(
             if reference.voice == outer:
                 signs.append((entity, i, standing * (1.0 if parse.deps[i] == "nsubj" else 0.4)))
             elif reference.is_vocative and reference.naming:
-                signs.append((entity, i, 2.0))
+                signs.append((entity, i, 2.0 if entity.is_told else 0.6))
             elif reference.naming:
                 signs.append((entity, i, 0.02 * standing))
     totals: dict[Entity, float] = defaultdict(float)

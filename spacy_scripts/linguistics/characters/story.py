@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..coreference.lexicon import Lexicon
 from ..coreference.mentions import Mention
 from ..coreference.words import ANIMALS
 from ..parse import Parse
-from .names import Name, Naming, find_names
+from .names import Name, Naming, find_names, is_clipped_i
 from .turns import NARRATION, find_labels, find_turns
 from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, KIN, NOT_PEOPLE
 
@@ -20,12 +20,14 @@ _CALLS = frozenset("yes no well now why come but then please hello hi thanks".sp
 class Entity:
     """Someone or something, with its names and how often the text uses each.
 
-    gender: "he" or "she" if that is known. label: the name that the user gave it.
+    gender: "he" or "she" if that is known. is_told: whether the narration names it.
+    label: the name that the user gave it.
     """
 
     names: dict[Name, int] = field(default_factory=dict)
     gender: str = ""
     is_person: bool = False
+    is_told: bool = False
     is_narrator: bool = False
     label: str = ""
 
@@ -40,6 +42,7 @@ class Reference:
 
     chain: the number of the resolver's chain. voice: the turn that it is in, or `NARRATION`.
     naming: the name in it. is_vocative: whether it calls to someone: "Come here, Ada".
+    is_settled: whether its own words say who it is, as a name or a known description does.
     """
 
     mention: Mention
@@ -48,14 +51,17 @@ class Reference:
     entity: Entity
     naming: Naming | None = None
     is_vocative: bool = False
+    is_settled: bool = False
 
     @property
     def gender(self) -> str:
-        """That of a pronoun or of a noun such as "aunt", else nothing."""
+        """That of a pronoun, of a noun such as "aunt", or of a name's bearer."""
         mention = self.mention
         if mention.kind in ("he", "she"):
             return mention.kind
-        return "" if mention.plural or self.naming else GENDER_OF.get(mention.word, "")
+        if self.naming:
+            return self.entity.gender
+        return "" if mention.plural else GENDER_OF.get(mention.word, "")
 
 
 class Story:
@@ -74,7 +80,7 @@ class Story:
         for chain in chains:
             self._add(chain)
         self.at = {r.mention.head: r for r in self.references if r.mention.kind != "coordination"}
-        self._attach(find_names(parse, {i for x in labels for i in range(x.start, x.end)}))
+        self._attach(find_names(parse, lexicon, {i for x in labels for i in range(x.start, x.end)}))
         self.references.sort(key=lambda reference: reference.mention.head)
         self._heads = [reference.mention.head for reference in self.references]
         self.said: list[list[Reference]] = [[] for _ in self.turns]
@@ -102,6 +108,10 @@ class Story:
 
     def _add(self, chain: Sequence[Mention]) -> None:
         entity, voices = Entity(), self.voices
+        chain = [
+            replace(m, kind="i", word="i", name=()) if is_clipped_i(self.parse, m.head) else m
+            for m in chain
+        ]
         self.references += [Reference(m, self._chains, voices[m.head], entity) for m in chain]
         self._chains += 1
 
@@ -111,8 +121,11 @@ class Story:
         spans = {(r.mention.start, r.mention.end) for r in self.references}
         referring = {n.name for n in namings if n.end - 1 in at}
         tags = {turn.tag for turn in self.turns}
+        told = {n.name for n in namings if self.voices[n.start] == NARRATION}
         for naming in namings:
             start, end, name = naming
+            if name.words == (name.head,) and name.head in KIN and name not in told:
+                continue  # "Mother" depends on who speaks.
             if "of" in name.words:
                 end = parse.lower.index("of", start)
             heads = [i for i in range(start, end) if i in at]

@@ -78,7 +78,7 @@ def find_labels(parse: Parse, lexicon: Lexicon) -> list[Label]:
     """Labels such as "MARTHA:", "Colin Webb (00:12):" and "COLIN." at the start of a line."""
     words = parse.words
     lines = [0, *(i + 1 for i, word in enumerate(words[:-1]) if "\n" in word)] if words else []
-    found = [match for start in lines if (match := _read_label(parse, start))]
+    found = [read for start in lines if (read := _read_label(parse, start))]
     counts = Counter(match["name"].lower() for _, match in found)
     has_dialogue = sum(count > 1 for count in counts.values()) > 1
     labels = []

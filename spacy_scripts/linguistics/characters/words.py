@@ -32,7 +32,8 @@ ENDEARMENTS = frozenset(
 )
 """Words that stand before a name in speech and are no part of it."""
 
-ADDRESSES = FORMS_OF_ADDRESS | frozenset(
+ADDRESSES = FORMS_OF_ADDRESS | {"ladyship", "lordship", "majesty", "highness", "excellency"}
+ADDRESSES |= frozenset(
     "mr mrs ms mme mlle monsieur mademoiselle lord lady master missus missis dearest love".split()
 )
 """Words that address anyone, and so name no one."""

@@ -85,7 +85,7 @@ class ContextualRanker(Ranker):
         self.mixture = self.mixture.detach()
 
     def _loss(self, scores: Tensor, labelled: LabelledPairs) -> Tensor:
-        """A pronoun must also find its name or noun without leaning on other pronouns."""
+        """The encoder's member must also find a pronoun's name without other pronouns' help."""
         is_full = torch.from_numpy(labelled.table.is_full)
         pairs = labelled.pairs
         known = labelled.known & is_full[pairs.candidates] & ~is_full[pairs.mentions]
@@ -95,7 +95,7 @@ class ContextualRanker(Ranker):
         by_name = labelled._replace(
             known=known & has_answer[owners], may_be_new=labelled.may_be_new | ~has_answer
         )
-        return super()._loss(scores, labelled) + super()._loss(scores, by_name) / 2
+        return super()._loss(scores, labelled) + super()._loss(scores[:, -1:], by_name) / 2
 
     def _mix(self, scores: Tensor, table: MentionTable, pairs: Pairs) -> Tensor:
         is_full = torch.from_numpy(table.is_full[pairs.mentions]).long()
@@ -105,13 +105,13 @@ class ContextualRanker(Ranker):
 
 @registry.architectures("spacy_scripts.ContextualRanker.v1")
 def contextual_ranker(
-    members: int = 2,
-    widths: Sequence[int] = (24, 32, 12),
+    members: int = 4,
+    widths: Sequence[int] = (20, 32, 12),
     dropout: float = 0.15,
     label_dropout: float = 0.3,
     rank: int = 128,
     hidden: int = 64,
-    context_dropout: float = 0.25,
+    context_dropout: float = 0.4,
 ) -> Model:
     """The first four settings are the light members', and the rest the encoder's member's."""
     light = {

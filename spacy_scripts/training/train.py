@@ -1,5 +1,6 @@
 """Train any learned part from its spaCy config, and export its weights."""
 
+import re
 import shutil
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -31,6 +32,7 @@ from .loop import Training, trainable
 from .processes import join_group
 
 _PIPELINES = (DIR_MODEL_BEST, DIR_MODEL_LAST)
+_LEFT_BY_TRAINING = re.compile(r"[0-9a-f]{20,}|replaced-model-(best|last)")
 
 
 def train_pipeline(
@@ -125,9 +127,10 @@ def _publish(training: Training, output: Path) -> None:
         if (output / name).exists():
             (output / name).replace(staged / f"replaced-{name}")
         (staged / name).replace(output / name)
-    for checkpoint in list(training.folder.parent.glob(f"*/{FILE_NAME}")):
-        checkpoint.unlink()
-        shutil.rmtree(checkpoint.parent)
+    for folder in list(training.folder.parent.iterdir()):
+        if _LEFT_BY_TRAINING.fullmatch(folder.name):
+            (folder / FILE_NAME).unlink(missing_ok=True)
+            shutil.rmtree(folder)
     with suppress(OSError):  # the rest is not ours
         training.folder.parent.rmdir()
 

@@ -200,6 +200,10 @@ def _attribute(parse: Parse, owner: list[int], start: int, end: int, outer: int)
             tags_along = side is after and runs_on and i < end + 4 and _starts_speech(parse, start)
             if side is after and parse.lower[i] in ("and", "but") and i < end + 2:
                 break
+            if parse.lower[i] == "according" and i + 1 < len(parse):
+                source = parse.child(i + 1, "pobj")
+                if source is not None and owner[source] == outer:
+                    return Quote(start, end, source, i)
             if parse.pos[i] == "VERB" and (parse.lemmas[i] in SPEECH_VERBS or tags_along):
                 speaker = _speaker(parse, owner, i)
                 if speaker is not None and _introduces(parse, i, start, end):

@@ -80,6 +80,12 @@ def test_talking_animals_are_characters_and_kettles_are_not(read):
     assert doc._.characters[0].pronouns == ("she", "her")
 
 
+def test_a_body_that_speaks_in_the_news_is_no_character(read):
+    doc = read('The IAEA said, "Inspectors left the site." Ian Moss agreed.')
+    assert [character.name for character in doc._.characters] == ["Ian Moss"]
+    assert doc._.quotes[0].speaker.name == "The IAEA"
+
+
 def test_a_narrator_has_the_name_that_others_use_and_a_letter_has_its_own(read):
     doc = read(
         'I met Holt at the inn.\n\n"Will you dine, Watkins?" asked Holt.\n\n"Gladly," I said.\n\n'
@@ -96,6 +102,8 @@ def test_a_heading_hands_the_story_to_another_narrator(read):
 
 
 SPEAKERS = {
+    "Q: Did you see the car?\nA: I saw it.\nQ: Where?\nA: I passed it.": {"pass": "A"},
+    "Speaker 1: I booked the hall.\nSpeaker 2: I paid.": {"book": "Speaker 1", "pay": "Speaker 2"},
     'Nora set down her cup. "I sold the orchard."': {"sell": "Nora"},
     "Alice waited by the door.\n\n“I wrecked the car.” Martin rubbed his neck.": {
         "wreck": "Martin"
@@ -124,6 +132,7 @@ def test_i_and_you_in_speech(read, text, expected):
 
 
 SOURCES = {
+    'According to Ian Moss, "Crews removed a tree."': ("remove", "Ian Moss"),
     'A spokeswoman said the company had recalled the heaters.\n\n"Our engineers found a fault.': (
         *("find", "A spokeswoman"),
     ),

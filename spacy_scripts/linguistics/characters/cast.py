@@ -31,7 +31,7 @@ def record_story(
     for number, (entity, references) in enumerate(members.items()):
         forms = _forms(story, entity, references) if entity.names else {}
         record = name_entity([r.mention for r in references], next(iter(forms.values()), None))
-        name = entity.label or next(iter(forms), None)
+        name = entity.label or next(iter(forms), "I" if entity.is_narrator else None)
         entities.append(record)
         names.append(name)
         if entity.is_person and _is_character(story, entity, references, entity in speakers):

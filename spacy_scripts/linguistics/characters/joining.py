@@ -24,6 +24,7 @@ _RELATIVES = {
     "husband": ("mr", "mrs"),
 }
 """Each relative's title, and the title that their relation must have."""
+_ELDERS = frozenset("father mother uncle aunt wife husband grandfather grandmother".split())
 _NO_ROLES = PEOPLE | KIN | COMPANIONS | ADDRESSES
 
 
@@ -85,10 +86,13 @@ def settle_descriptions(story: Story) -> None:
 
 
 def _is_role(story: Story, reference: Reference) -> bool:
-    """Whether it is as plain as "the lawyer" or "the old lawyer"."""
+    """Whether it is as plain as "the lawyer", "the old lawyer" or "my uncle"."""
     mention = reference.mention
     is_plain = mention.end == mention.head + 1 and mention.head - mention.start < 3
-    return is_plain and story.parse.lower[mention.start] == "the" and mention.word not in _NO_ROLES
+    determiner = story.parse.lower[mention.start]
+    if determiner == "my":  # the narrator's uncle
+        return is_plain and reference.voice == NARRATION and mention.word in _ELDERS
+    return is_plain and determiner == "the" and mention.word not in _NO_ROLES
 
 
 def _stable_descriptions(story: Story) -> tuple[dict[str, Entity], set[str]]:
@@ -96,12 +100,12 @@ def _stable_descriptions(story: Story) -> tuple[dict[str, Entity], set[str]]:
     votes: dict[str, Counter[Entity]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
     named: dict[int, Reference] = {}
-    titles = set()
+    titles: dict[str, set[Entity]] = defaultdict(set)
     for reference in story.references:
         mention = reference.mention
         if reference.naming:
             named[reference.chain] = reference
-            titles.add(reference.naming.name.title)
+            titles[reference.naming.name.title].add(reference.entity)
         elif story.describes_person(mention):
             if holder := _in_apposition(story, reference):
                 votes[mention.word][holder] += 3
@@ -112,8 +116,12 @@ def _stable_descriptions(story: Story) -> tuple[dict[str, Entity], set[str]]:
                     votes[mention.word][before.entity] += (
                         mention.head - before.mention.head < _RECENT
                     )
-    owners, habits = {}, {word for word, count in uses.items() if count >= _HABIT}
-    for word in habits - titles:
+    owners: dict[str, Entity] = {}
+    habits = {word for word, count in uses.items() if count >= _HABIT}
+    for word in habits & _ELDERS & titles.keys():  # "my uncle" and the only "Uncle Tom"
+        if len(titles[word]) == 1:
+            [owners[word]] = titles[word]
+    for word in habits - titles.keys():
         for entity, count in votes[word].most_common(1):
             if count > max(votes[word].total() / 2, uses[word] / 10, 2):
                 owners[word] = entity
@@ -140,27 +148,34 @@ def _in_apposition(story: Story, reference: Reference) -> Entity | None:
 
 
 def follow_chains(story: Story) -> None:
-    """Give every other mention of a chain to the chain's nearest name that agrees with it."""
-    anchors: dict[int, dict[str, Entity]] = defaultdict(dict)
+    """Give every other mention of a chain to the chain's nearest name that agrees with it.
+
+    In a long text, a name that is hardly used does not hold a chain for long.
+    """
+    anchors: dict[int, dict[str, Reference]] = defaultdict(dict)
     for reference in reversed(story.references):
         if reference.is_settled:
-            _anchor(anchors[reference.chain], reference.entity)
+            _anchor(anchors[reference.chain], reference)
+    is_long = len(story.parse) > _SCENE
     for reference in story.references:
         if reference.is_settled:
-            _anchor(anchors[reference.chain], reference.entity)
+            _anchor(anchors[reference.chain], reference)
             continue
         gender = reference.gender
-        if reference.chain in anchors:
-            reference.entity = anchors[reference.chain].get(gender, reference.entity)
-        if not (entity := reference.entity).names and not entity.gender:
+        anchor = anchors[reference.chain].get(gender) if reference.chain in anchors else None
+        if anchor and is_long and anchor.entity.names:
+            uses = sum(anchor.entity.names.values()) if anchor.entity.is_person else 1
+            if abs(reference.mention.head - anchor.mention.head) > _RECENT * (1 + uses):
+                anchor = None
+        entity = reference.entity = anchor.entity if anchor else story.chains[reference.chain]
+        if not entity.names and not entity.gender:
             entity.gender = gender
             entity.is_person |= bool(gender) or story.describes_person(reference.mention)
 
 
-def _anchor(anchors: dict[str, Entity], entity: Entity) -> None:
-    anchors[""] = entity
-    for gender in (entity.gender,) if entity.gender else ("he", "she"):
-        anchors[gender] = entity
+def _anchor(anchors: dict[str, Reference], reference: Reference) -> None:
+    gender = reference.entity.gender
+    anchors.update(dict.fromkeys(("", gender) if gender else ("", "he", "she"), reference))
 
 
 def settle_relatives(story: Story) -> bool:

@@ -9,7 +9,7 @@ from ..quotes import SPEECH_VERBS
 from .names import Name, Naming
 from .story import Reference, Story
 from .turns import NARRATION
-from .words import GENDER_OF, NAME_TITLES, NOT_PEOPLE
+from .words import GENDER_OF, KIN, NAME_TITLES, NOT_PEOPLE
 
 _PLACING = frozenset("in at into near through across throughout within".split())
 _CROWD = 6
@@ -46,8 +46,8 @@ class NameUse:
         he, she = (sum(self._signs[name][kind] for name in names) / 2 for kind in ("he", "she"))
         for name in names:
             person, feminine = self._story.lexicon.rate(name.words[0].capitalize())
-            if 2 * self._signs[name]["the"] > self.counts[name] or (
-                name.words == (name.head,) and name.head in GENDER_OF
+            if self.is_description(name) or (
+                len(name.words) == 1 and not name.title and name.head in KIN
             ):
                 feminine = {"he": -1, "she": 1}.get(GENDER_OF.get(name.head, ""), 0)
             elif (name.title and len(name.words) == 1) or person < 0.5 or abs(feminine) < 0.9:
@@ -110,22 +110,31 @@ class NameUse:
         known = (first + last) / 2
         if self.is_description(name):  # "the Miller", but not "the Grey Hotel"
             is_animate = name.head in NAME_TITLES or (name.head in ANIMALS and signs["acts"] > 0)
-            known = 1 if is_animate else rate(name.head)[0] / 2
+            known = 1 if is_animate else rate(name.head)[0] / 2 or -0.1
         elif len(name.words) > 1 and rate(name.head)[0] < -0.5 and last < 0.5:
             known = min(known, 0)
+        elif len(name.words) == 2 and min(first, last) >= 0 and not rate(name.head)[0]:
+            known = max(known, 0.4)
+        elif signs["capitals"] == count and not name.title:
+            known = -1
         personal = signs["he"] + signs["she"]
-        human = 4 * signs["speaks"] + 2 * signs["called"] + 1.5 * signs["acts"] + personal
+        human = 2 * signs["called"] + 1.5 * signs["acts"] + personal
         inanimate = 5 * signs["placed"] + 3 * signs["it"] + 4 * signs["plural"]
-        speaks = (
-            2
-            * min(signs["tagged"], 2)
-            * (known > -0.9 or signs["called"] > 0)
-            * (signs["it"] <= 2 * personal or signs["tagged"] > 2)
-        )
+        speaks = min(signs["tagged"], 2) + 3 * signs["labelled"]
+        if (
+            self._story.is_report
+            and not signs["labelled"]
+            and (known < 0 or self.is_description(name))
+        ):
+            human, speaks = human / 3, 0  # In the news, ministries and firms speak too.
+        elif known < -0.9 and signs["tagged"] < 3 and not signs["called"] + signs["labelled"]:
+            speaks = 0
+        else:
+            human += 4 * signs["speaks"]
         titled = 3 * bool(name.gender) + 1.5 * bool(name.title)
         if self.is_description(name) and known < 0:  # "the King George Hotel"
             titled = 0
-        return known + (human - inanimate) / (count + 2) + titled + speaks / 2
+        return known + (human - inanimate) / (count + 2) + titled + speaks
 
     def _count_roles(self, named: list[tuple[Reference, Naming]]) -> None:
         parse = self._story.parse
@@ -137,6 +146,10 @@ class NameUse:
                 signs["narrated"] += 1
             elif reference.is_vocative:
                 signs["called"] += 1
+            if start in self._story.labels:
+                signs["labelled"] += 1
+            elif parse.words[head].isupper() and len(name.words) == 1 and len(name.head) < 6:
+                signs["capitals"] += 1
             if reference.mention.plural:
                 signs["plural"] += 1
             if start > 0 and parse.lower[start - 1] == "the" and dep != "compound":

@@ -42,12 +42,19 @@ class Naming(NamedTuple):
     name: Name
 
 
-def find_names(parse: Parse, lexicon: Lexicon, known: Container[int] = ()) -> list[Naming]:
-    """Every run of words that the text capitalises as a name. Tokens in `known` are such words."""
-    names = []
-    for start, end in _runs(parse, _name_words(parse, lexicon, known)):
+def find_names(parse: Parse, lexicon: Lexicon, labels: list[tuple[int, int]]) -> list[Naming]:
+    """The speaker labels, and every run of words that the text capitalises as a name."""
+    names, labelled = [], {i for label in labels for i in range(*label)}
+    for start, end in labels:
+        lower = parse.lower[start:end]
+        names.append(Naming(start, end, read_name(lower) or Name("", tuple(lower))))
+    known = {word for naming in names for word in naming.name.words if len(word) > 2}
+    for start, end in _runs(
+        parse, [i for i in _name_words(parse, lexicon, known) if i not in labelled]
+    ):
         while start < end - 1 and parse.lower[start] in ENDEARMENTS and not _has_the(parse, start):
             start += 1
+        start -= start > 0 and parse.words[start - 1] in ("aunt", "uncle")
         if parse.lower[end : end + 1] == ["-"] and parse.heads[end - 1] == end + 1:
             end += 2 * (parse.pos[end + 1] in _NOMINAL and not parse.spaces[end])  # "Tiger-moth"
         if name := read_name(parse.lower[start:end]):
@@ -69,7 +76,7 @@ def read_name(lower: list[str]) -> Name | None:
     return Name("", tuple(words))
 
 
-def _name_words(parse: Parse, lexicon: Lexicon, known: Container[int]) -> list[int]:
+def _name_words(parse: Parse, lexicon: Lexicon, known: Container[str]) -> list[int]:
     """A capital at the start of a sentence counts if the word has one elsewhere too."""
     words, lower, pos = parse.words, parse.lower, parse.pos
     capitals = [i for i, word in enumerate(words) if word[0].isupper()]
@@ -97,7 +104,7 @@ def _name_words(parse: Parse, lexicon: Lexicon, known: Container[int]) -> list[i
             is_cry = "".join(words[i + 1 : i + 2]) in "!," and not proper[word]  # "Aye, so it is"
             is_new = pos[i] == "PROPN" and common[word] <= 1 + proper[word]
             is_name = is_name or (is_new and (not is_cry or lexicon.rate(words[i])[0] > 0.7))
-        if is_name or i in known or _is_title_before_name(parse, i):
+        if is_name or (word in known and pos[i] not in _CLOSED) or _is_title_before_name(parse, i):
             found.append(i)
     return found
 

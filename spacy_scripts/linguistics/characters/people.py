@@ -193,6 +193,8 @@ class People:
     def _may_be(self, one: Entity, other: Entity) -> bool:
         if (one.label and other.label) or not one.admits(other.gender):
             return False
+        if one.is_person != other.is_person and min(_size(one), _size(other)) > 1:
+            return False
         if not (one.is_person and other.is_person):
             return not any(name.title for name in (*one.names, *other.names))
         is_formal = [any(map(self._is_formal, entity.names)) for entity in (one, other)]

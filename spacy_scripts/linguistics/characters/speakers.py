@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -37,26 +36,14 @@ def settle_speakers(story: Story) -> list[Attribution]:
         inside[turn.outer].append(t)
     found: dict[int, Attribution] = {}
     fame = Counter(tag.entity for t in inside[NARRATION] if (tag := story.tag(t)))
-    is_report = _is_report(story, inside[NARRATION])
     for outer, turns in sorted(inside.items()):
         for conversation, clues in _conversations(story, outer, turns):
-            attributions = list(_attribute(story, conversation, clues, fame, is_report))
+            attributions = list(_attribute(story, conversation, clues, fame))
             for t, turn_clues, attribution in zip(conversation, clues, attributions, strict=True):
                 found[t] = attribution
                 relink_tag(story, turn_clues.tag, attribution.speaker)
                 relink_speech(story, t, attribution)
     return [found[t] for t in range(len(story.turns))]
-
-
-def _is_report(story: Story, turns: list[int]) -> bool:
-    """Whether hardly anyone is asked, called or answered."""
-    lower, spoken = story.parse.lower, [story.turns[t] for t in turns]
-    asking = sum(not {"?", "!", "you"}.isdisjoint(lower[t.start : t.end]) for t in spoken)
-    retorts = sum(
-        b.start - a.end < 6 and b.end - b.start < 10 and None not in (a.tag, b.tag)
-        for a, b in pairwise(spoken)
-    )
-    return asking + retorts < 0.2 * len(turns)
 
 
 def _conversations(
@@ -80,7 +67,7 @@ def _conversations(
 
 
 def _attribute(
-    story: Story, turns: list[int], clues: list[Clues], fame: Counter[Entity], is_report: bool
+    story: Story, turns: list[int], clues: list[Clues], fame: Counter[Entity]
 ) -> Iterator[Attribution]:
     people, presence = _presence(story, turns, clues, fame)
     column = {entity: k for k, entity in enumerate(people, 1)}
@@ -104,7 +91,7 @@ def _attribute(
 
     speaks = np.array([likelihood(found.speaker) for found in clues])
     hears = np.array([likelihood(found.addressee) for found in clues])
-    moves = [_moves(story, turns[max(k - 1, 0)], t, is_report) for k, t in enumerate(turns)]
+    moves = [_moves(story, turns[max(k - 1, 0)], t) for k, t in enumerate(turns)]
     named = [None, *people]
     for pairs, found in zip(decode(speaks, hears, presence, moves), clues, strict=True):
         speakers = pairs.sum(axis=1)
@@ -115,7 +102,7 @@ def _attribute(
         elif is_unsure:
             speaker = 0
         addressee, score = int(pairs[speaker].argmax()), float(speakers[speaker])
-        if pairs[speaker, addressee] < _UNSURE * score or (is_report and not found.addressee):
+        if pairs[speaker, addressee] < _UNSURE * score or (story.is_report and not found.addressee):
             addressee = 0
         heard = float(pairs[:, addressee].sum())
         yield Attribution(named[speaker], named[addressee], score if speaker else 0.0, heard)
@@ -171,7 +158,7 @@ def _presence(
     return people, presence / presence.sum(axis=1, keepdims=True)
 
 
-def _moves(story: Story, before: int, t: int, is_report: bool) -> Moves:
+def _moves(story: Story, before: int, t: int) -> Moves:
     parse, first, second = story.parse, story.turns[before], story.turns[t]
     block, starts = parse.blocks[first.end - 1], parse.cached(block_starts)
     gap = second.start - first.end
@@ -179,7 +166,7 @@ def _moves(story: Story, before: int, t: int, is_report: bool) -> Moves:
         gap = second.start - starts[block + 1]
     elif gap > 1 and starts[block + 1] - starts[block] < 2 * _LONG:  # else it has no paragraphs
         return _SAME_PARAGRAPH
-    if is_report and second.tag is None:
+    if story.is_report and second.tag is None:
         return _REPORT if gap < _SHORT else _AFTER_PAUSE
     moves = _REPLY if gap < 2 else _AFTER_BEAT if gap < _SHORT else _AFTER_PAUSE
     if gap < 2 and "?" in parse.words[first.end - 2 : first.end]:

@@ -1,6 +1,7 @@
 """What the steps share: the mentions of one text, whose words they are in, and who they are."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,8 +10,8 @@ from ..coreference.mentions import Mention
 from ..coreference.words import ANIMALS
 from ..parse import Parse
 from .names import Name, Naming, find_names, is_clipped_i
-from .turns import NARRATION, find_labels, find_turns
-from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, KIN, NOT_PEOPLE
+from .turns import NARRATION, find_labels, find_turns, is_report
+from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, KIN, NAME_TITLES, NOT_PEOPLE
 
 _NAMEABLE = ("name", "noun", "other")
 _CALLS = frozenset("yes no well now why come but then please hello hi thanks".split())
@@ -67,20 +68,23 @@ class Reference:
 class Story:
     """A text's turns of speech, and a `Reference` for each mention in the order of their heads.
 
-    At first each of the resolver's chains is an entity. `at` has the reference for each head.
+    At first each of the resolver's chains is an entity. `at` has the reference for each head,
+    `said` those in each turn, and `labels` the start of each speaker label.
     """
 
     def __init__(self, parse: Parse, chains: Iterable[Sequence[Mention]], lexicon: Lexicon) -> None:
         self.parse, self.lexicon = parse, lexicon
         labels = find_labels(parse, lexicon)
         self.turns, self.voices = find_turns(parse, labels)
+        self.is_report = is_report(parse, self.turns)
         self.references: list[Reference] = []
         self.narrator: Entity | None = None
-        self._chains = 0
+        self.chains: list[Entity] = []
         for chain in chains:
             self._add(chain)
         self.at = {r.mention.head: r for r in self.references if r.mention.kind != "coordination"}
-        self._attach(find_names(parse, lexicon, {i for x in labels for i in range(x.start, x.end)}))
+        self.labels = {label.start for label in labels}
+        self._attach(find_names(parse, lexicon, [label[:2] for label in labels]))
         self.references.sort(key=lambda reference: reference.mention.head)
         self._heads = [reference.mention.head for reference in self.references]
         self.said: list[list[Reference]] = [[] for _ in self.turns]
@@ -112,8 +116,8 @@ class Story:
             replace(m, kind="i", word="i", name=()) if is_clipped_i(self.parse, m.head) else m
             for m in chain
         ]
-        self.references += [Reference(m, self._chains, voices[m.head], entity) for m in chain]
-        self._chains += 1
+        self.references += [Reference(m, len(self.chains), voices[m.head], entity) for m in chain]
+        self.chains.append(entity)
 
     def _attach(self, namings: list[Naming]) -> None:
         """Give each name to the mentions that its words head. One that has none gets one."""
@@ -122,8 +126,12 @@ class Story:
         referring = {n.name for n in namings if n.end - 1 in at}
         tags = {turn.tag for turn in self.turns}
         told = {n.name for n in namings if self.voices[n.start] == NARRATION}
+        counts = Counter(naming.name for naming in namings)
         for naming in namings:
             start, end, name = naming
+            is_office = name.head in NAME_TITLES and name.head not in GENDER_OF and not name.title
+            if is_office and counts[name] < 3 and start not in self.labels and len(name.words) < 3:
+                continue  # "the Iranian President" is a description.
             if name.words == (name.head,) and name.head in KIN and name not in told:
                 continue  # "Mother" depends on who speaks.
             if "of" in name.words:
@@ -135,10 +143,10 @@ class Story:
                 at[end - 1] = self.references[-1]
                 heads = [end - 1]
             for i in heads[-1:] if name.title or end - 1 in at else heads:
-                if at[i].mention.kind in _NAMEABLE:
+                if at[i].mention.kind in _NAMEABLE or start in self.labels:
                     at[i].naming = naming
             for i in range(start, end) if heads else ():
-                at.setdefault(i, at[heads[-1]])
+                at[i] = at[heads[-1]] if at[heads[-1]].naming else at.get(i, at[heads[-1]])
 
     def _is_vocative(self, reference: Reference) -> bool:
         """Whether it is set off by punctuation, and neither in a list nor an apposition."""

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..coreference.lexicon import Lexicon
@@ -80,13 +81,16 @@ def find_labels(parse: Parse, lexicon: Lexicon) -> list[Label]:
     lines = [0, *(i + 1 for i, word in enumerate(words[:-1]) if "\n" in word)] if words else []
     found = [read for start in lines if (read := _read_label(parse, start))]
     counts = Counter(match["name"].lower() for _, match in found)
-    has_dialogue = sum(count > 1 for count in counts.values()) > 1
+    has_dialogue = sum(count > 1 for count in counts.values()) > 1 and len(found) > len(lines) / 20
     labels = []
     for label, match in found:
         name = parse.lower[label.start : label.end]
         is_person = name[0].rstrip(".") in NAME_TITLES or lexicon.rate(name[0].title())[0] > 0.5
         is_person = is_person or lexicon.rate(name[-1])[0] > 0.5
-        is_repeated = has_dialogue and counts[match["name"].lower()] > 1
+        is_repeated = has_dialogue and (
+            counts[match["name"].lower()] > 1 or match["name"].isupper()
+        )
+        is_person = is_person or name[-1].isdigit() or name in (["q"], ["a"])
         said = map(PRONOUNS.get, parse.lower[label.speech : label.speech + 30])
         is_personal = not {"i", "you", "we"}.isdisjoint(said)
         signs = is_person + is_repeated + is_personal + bool(match["note"])
@@ -161,6 +165,17 @@ def _labelled(parse: Parse, labels: list[Label]) -> list[Quote]:
 
 def _is_direction(parse: Parse, start: int) -> bool:
     return parse.words[start][0] in "([" or parse.lower[start] in _HEADINGS
+
+
+def is_report(parse: Parse, turns: list[Turn]) -> bool:
+    """Whether hardly anyone is asked, called or answered, as in the news."""
+    spoken = [turn for turn in turns if turn.outer == NARRATION]
+    asking = sum(not {"?", "!", "you"}.isdisjoint(parse.lower[t.start : t.end]) for t in spoken)
+    retorts = sum(
+        b.start - a.end < 6 and b.end - b.start < 10 and None not in (a.tag, b.tag)
+        for a, b in pairwise(spoken)
+    )
+    return asking + retorts < 0.2 * len(spoken) or not spoken
 
 
 def spoken_words(parse: Parse, turn: Turn) -> list[tuple[int, int]]:

@@ -26,7 +26,7 @@ class CorefDocument:
     id: str
     words: list[str] = field(default_factory=list)
     chains: list[list[tuple[int, int]]] = field(default_factory=list)
-    numbers: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list, compare=False)
 
 
 def read_conll_coref(path: Path) -> Iterator[CorefDocument]:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 Chains = Sequence[Collection[Hashable]]
 """Entities as collections of mentions. No mention is in two."""
@@ -18,6 +17,8 @@ def count_matches(gold: Chains, system: Chains) -> NDArray[np.float64]:
 
     For each of `METRICS` in turn: recall's numerator and denominator, then precision's.
     """
+    from scipy.optimize import linear_sum_assignment
+
     entity_of = {mention: n for n, chain in enumerate(system) for mention in chain}
     overlap = np.zeros((len(gold), len(system)))
     for row, chain in zip(overlap, gold, strict=True):

@@ -6,7 +6,6 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 from spacy.vocab import Vocab
 
 from ...corpus.gold.coreference import Labelled
@@ -123,6 +122,8 @@ def _gather_evidence(documents: Iterable[Labelled]) -> tuple[Evidence, Evidence]
 
 def _regress(vectors: Floats, shares: Mapping[int, float]) -> NDArray[np.float64]:
     """Every word's probability, by logistic regression on the words that have a share."""
+    from scipy.special import expit
+
     inputs = np.pad(vectors[list(shares)], ((0, 0), (0, 1)), constant_values=1).astype(np.float64)
     targets = np.array(list(shares.values()))
     weights = np.zeros(inputs.shape[1])

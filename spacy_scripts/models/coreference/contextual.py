@@ -11,9 +11,11 @@ from torch.nn import functional
 
 from ...linguistics.coreference.features import PAIR_WIDTH, MentionTable, Pairs
 from ..heads import wrap_head
-from .ranker import LabelledPairs, Ranker, RankerExample, right_chances
+from .ranker import LabelledPairs, Ranker, RankerExample, log_chances
 
 _PRODUCTS = 4
+_UNCALIBRATED = [[0.4, 0.5, 0.0], [0.4, 0.5, 0.0]]
+"""For pronouns and for other mentions: the light members' weight, the encoder's, and a bias."""
 
 
 class ContextualRanker(Ranker):
@@ -41,8 +43,7 @@ class ContextualRanker(Ranker):
         self.decide = nn.Sequential(
             nn.ReLU(), nn.Linear(hidden, hidden // 2), nn.ReLU(), nn.Linear(hidden // 2, 1)
         )
-        # For pronouns and for other mentions: the light members' weight, the encoder's, a bias.
-        self.register_buffer("mixture", torch.tensor([[0.4, 0.5, 0.0], [0.4, 0.5, 0.0]]))
+        self.register_buffer("mixture", torch.tensor(_UNCALIBRATED))
 
     @classmethod
     def survey(cls, examples: Sequence[RankerExample]) -> dict[str, Any]:
@@ -67,6 +68,10 @@ class ContextualRanker(Ranker):
         score = products.sum(1, keepdim=True) + self.decide(hidden)
         return torch.cat([super().forward(encoded, pairs, features), score], 1)
 
+    def loss(self, examples: Sequence[RankerExample]) -> Tensor:
+        self.mixture = torch.tensor(_UNCALIBRATED)  # training outdates a calibration
+        return super().loss(examples)
+
     def calibrate(self, examples: Sequence[RankerExample]) -> None:
         """Mix the members so that the right answers are likeliest."""
         held = [(self._scores(one), one) for one in map(self._labelled, examples)]
@@ -77,8 +82,8 @@ class ContextualRanker(Ranker):
         def closure() -> Tensor:
             optimizer.zero_grad()
             mixed = ((self._mix(scores, one.table, one.pairs), one) for scores, one in held)
-            chances = torch.cat([right_chances(scores[:, None], one) for scores, one in mixed])
-            (loss := -chances.log().mean()).backward()
+            chances = torch.cat([log_chances(scores[:, None], one) for scores, one in mixed])
+            (loss := -chances.mean()).backward()
             return loss
 
         optimizer.step(closure)

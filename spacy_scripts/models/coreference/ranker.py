@@ -26,6 +26,7 @@ from ..heads import Head, wrap_head
 
 _BATCH = 256
 _NEGLIGIBLE = 0.005
+_NEVER = -1e9
 _MIN_DOCUMENTS = 8
 """A label must occur in this many documents, so that no story's own words are learnt."""
 
@@ -135,10 +136,10 @@ class Ranker(Head):
     def score(self, examples: Sequence[RankerExample]) -> float:
         """The share of mentions for which the right answers have most of the probability."""
         found = [
-            right_chances(self._mix(self._scores(one), one.table, one.pairs)[:, None], one)
+            log_chances(self._mix(self._scores(one), one.table, one.pairs)[:, None], one)
             for one in map(self._labelled, examples)
         ]
-        return (torch.cat(found) > 0.5).float().mean().item()
+        return (torch.cat(found).exp() > 0.5).float().mean().item()
 
     @torch.no_grad()
     def rank(
@@ -168,7 +169,7 @@ class Ranker(Head):
         return example.pairs(example.lexicon)
 
     def _loss(self, scores: Tensor, labelled: LabelledPairs) -> Tensor:
-        return -right_chances(scores, labelled).log().sum()
+        return -log_chances(scores, labelled).sum()
 
     def _mix(self, scores: Tensor, table: MentionTable, pairs: Pairs) -> Tensor:
         """One score for each pair, from those of the members."""
@@ -207,13 +208,18 @@ def mention_ranker(
     return wrap_head(MentionRanker, members=members, widths=widths, **dropouts)
 
 
-def right_chances(scores: Tensor, labelled: LabelledPairs) -> Tensor:
-    """`(mentions, members)`: the probability of a right answer."""
-    odds = scores.clamp(-30, 30).exp() * labelled.known[:, None]
+def log_chances(scores: Tensor, labelled: LabelledPairs) -> Tensor:
+    """`(mentions, members)`: the log probability of a right answer."""
     owners = torch.repeat_interleave(torch.from_numpy(labelled.pairs.sizes))
-    may_be_new = labelled.may_be_new[:, None].expand(-1, scores.shape[1]).float()
-    right = may_be_new.index_add(0, owners, odds * labelled.right[:, None])
-    return right / torch.ones_like(right).index_add(0, owners, odds)
+
+    def log_total(included: Tensor, with_none: Tensor) -> Tensor:
+        kept = scores.masked_fill(~included[:, None], _NEVER)
+        none = torch.where(with_none, 0.0, _NEVER)[:, None].expand(-1, scores.shape[1])
+        top = none.scatter_reduce(0, owners[:, None].expand_as(kept), kept.detach(), "amax")
+        return (none - top).exp().index_add(0, owners, (kept - top[owners]).exp()).log() + top
+
+    right = log_total(labelled.known & labelled.right, labelled.may_be_new)
+    return right - log_total(labelled.known, torch.ones_like(labelled.may_be_new))
 
 
 class BlockLinear(nn.Linear):

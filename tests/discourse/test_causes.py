@@ -75,6 +75,7 @@ JUDGED = {
         "stated | The sheriff | speed | The truck crashed",
     "According to the mayor, the storm caused the outage.":
         "stated | the mayor | the storm | the outage",
+    "The pump failed. This caused a flood.": "stated | None | The pump failed | a flood",
     "The boiler burst on Monday, injuring two stokers.":
         "stated | None | The boiler burst on Monday | injuring two stokers",
     "Police blamed the crash on ice.": "stated | Police | ice | the crash",

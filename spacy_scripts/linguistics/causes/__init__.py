@@ -12,7 +12,7 @@ from .connectives import direction, relation_statement
 from .cues import rule_statements
 from .explanations import explanations, tolls
 from .spans import statement_spans
-from .statements import Statement
+from .statements import Statement, with_antecedent
 from .status import Stance, judge
 
 _LEAST_SCORE = 0.6
@@ -57,7 +57,7 @@ def cause_of_relation(clauses: Clauses, relation: DiscourseRecord) -> CauseRecor
 
 
 def _of_statement(clauses: Clauses, statement: Statement) -> CauseRecord | None:
-    if (spans := statement_spans(clauses, statement)) is None:
+    if (spans := statement_spans(clauses, with_antecedent(clauses, statement))) is None:
         return None
     return _record(clauses.parse, statement, spans, judge(clauses, statement))
 

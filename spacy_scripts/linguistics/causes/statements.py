@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..discourse.clauses import REACH
+from ..discourse.clauses import REACH, Clauses
 from ..parse import Parse
 
 _SHARES_SUBJECT = frozenset({"conj", "xcomp", "acomp", "pcomp", "prep"})
@@ -23,6 +23,15 @@ class Statement(NamedTuple):
     end: int
     predicate: int | None = None
     score: float = 1.0
+
+
+def with_antecedent(clauses: Clauses, statement: Statement) -> Statement:
+    """A cause that is only "this" or "that", early in its sentence, is the sentence before."""
+    parse, cause = clauses.parse, statement.cause
+    is_early = cause - parse.sentence_starts[parse.sentences[cause]] < REACH
+    if parse.lower[cause] in ("this", "that") and is_early and not parse.children[cause]:
+        return statement._replace(cause=next(iter(clauses.roots_before(cause, 1)), cause))
+    return statement
 
 
 def subject_of(parse: Parse, verb: int) -> int | None:

@@ -14,8 +14,9 @@ from .spans import phrase, statement_spans
 from .statements import Statement, subject_of
 
 _AT_ONCE = 4096
-_LEAST_CUE = 0.4
 _LEAST_SCORE = 0.3
+_LEAST_SCORES = {"as": 0.5, "since": 0.5, "when": 0.45}
+"""News, which the tagger learns from, uses these causally far more often than fiction does."""
 _BEAM = 4
 _COMPLEMENTS = ("dative", "dobj", "ccomp", "xcomp", "oprd")
 _ARISING = frozenset("come derive emanate ensue flow originate spring".split())
@@ -29,16 +30,16 @@ def tagged_statements(parse: Parse, scorer: Scorer) -> Iterator[Statement]:
         words = [i for i in range(start, min(start + _AT_ONCE, len(parse))) if may_be_cue(parse, i)]
         scores = scorer.scores("cue", [cue_option(clauses, i) for i in words])
         chances = {i: (1 + math.tanh(x / 2)) / 2 for i, x in zip(words, scores, strict=True)}
-        cues = [i for i in words if chances[i] >= _LEAST_CUE or i in rules]
+        cues = [i for i in words if chances[i] >= _LEAST_SCORE or i in rules]
         questions = [head_options(clauses, cue) for cue in cues]
         heads = iter(weigh(scorer, "head", [q[role] for q in questions for role in ROLES]))
         for cue, causes, effects in zip(cues, heads, heads, strict=True):
             rule = rules.get(cue)
             if rule and parse.sentences[rule.effect[0]] != parse.sentences[cue]:
                 yield rule  # the tagger reads one sentence
-            elif chances[cue] >= _LEAST_CUE and (found := _best(clauses, cue, causes, effects)):
+            elif chances[cue] >= _LEAST_SCORE and (found := _best(clauses, cue, causes, effects)):
                 score = chances[cue] * found.score
-                if rule or score >= _LEAST_SCORE:
+                if rule or score >= _LEAST_SCORES.get(parse.lower[cue], _LEAST_SCORE):
                     yield found._replace(score=score)
 
 

@@ -65,7 +65,9 @@ def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
     with open_bytes(path) as raw:
         decoder, line, is_first = None, 1, True
         for block in chain(_byte_blocks(raw, is_stream(path)), [b""]):
-            if decoder is None or encoding == "ascii":  # which does not tell what follows
+            if decoder is None or (
+                block and encoding == "ascii"
+            ):  # which does not tell what follows
                 encoding = encoding if decoder is None and encoding else _detect(block, path)
                 characters = codecs.getincrementaldecoder(encoding)()
                 decoder = decoder or io.IncrementalNewlineDecoder(None, translate=True)

@@ -17,7 +17,7 @@ from spacy.util import import_file
 
 from ..aliases import read_aliases
 from ..atomic import move, write_atomic
-from ..fingerprint import fingerprint
+from ..fingerprint import digest, fingerprint
 from ..formats.annotated import to_record
 from ..formats.documents import Document
 from ..formats.files import is_shard
@@ -63,15 +63,13 @@ class Annotator:
         check_host(self.model)
         if self.aliases is not None:
             read_aliases(self.aliases)  # a bad file is refused before any work
-        pipeline = _fingerprint(self.model, self.code, self.implicit, self.aliases)
+        pipeline = _pipeline_digest(self.model, self.code, self.implicit, self.aliases)
         object.__setattr__(self, "_pipeline", pipeline)
 
     @property
     def key(self) -> str:
         """Changes with anything here that changes a record."""
-        return shard_name(
-            self._pipeline, *map(str, (self.vectors, self.with_text, self.preset, self.clean))
-        )
+        return fingerprint(self._pipeline, self.vectors, self.with_text, self.preset, self.clean)
 
     def __call__(self, document: Document) -> str:
         code = None if self._origin == _THIS_PROCESS else self.code
@@ -218,10 +216,12 @@ def _set_aside(output: Path, shards: Iterable[str]) -> int:
     return len(old)
 
 
-def _fingerprint(model: str, code: Path | None, implicit: str | None, aliases: Path | None) -> str:
-    """Changes when the pipeline is trained again or upgraded, or this package is."""
+def _pipeline_digest(
+    model: str, code: Path | None, implicit: str | None, aliases: Path | None
+) -> str:
+    """Changes when the pipeline is trained again or upgraded."""
     weights = None if implicit is None else read_file(implicit)[0]
-    return fingerprint(host_identity(model), code, weights, aliases)
+    return digest(host_identity(model), code, weights, aliases)
 
 
 @lru_cache(maxsize=1)
@@ -232,7 +232,7 @@ def _load(
     implicit: str | None,
     preset: str,
     aliases: Path | None,
-    fingerprint: str,
+    pipeline_digest: str,
 ) -> Language:
     if code is not None:
         import_file("python_code", code)

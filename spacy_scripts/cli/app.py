@@ -1,5 +1,6 @@
 """The `spacy-scripts` command. Commands import what they need when they run."""
 
+import atexit
 import gc
 import io
 import os
@@ -111,6 +112,7 @@ def main() -> None:
     """Run a command. An error that the user can fix is one line, not a traceback."""
     # Imports and annotation make millions of small objects and few cycles.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would search torch's objects for cycles as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a character shows a question mark, and the rest of the line.
         sys.stdout.reconfigure(errors="replace")

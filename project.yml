@@ -65,6 +65,7 @@ workflows:
     - parse
     - extract
     - bundle-scripts
+    - bundle-commonsense
     - bundle-implicit
 
 commands:
@@ -258,6 +259,17 @@ commands:
         --output "${vars.output}/scripts" --gpu-id ${vars.gpu_id} --paths.word_vectors en_core_web_lg
       - >-
         python -m spacy_scripts export-weights "${vars.output}/scripts/model-best"
+        --output "${vars.data}/scripts"
+
+  - name: bundle-commonsense
+    help: Remake the commonsense parts of the script model. The bundled ones had a sample of the corpus.
+    script:
+      - >-
+        python -m spacy_scripts train-commonsense configs/commonsense.cfg --model "${vars.host}"
+        --output "${vars.output}/commonsense" --paths.stories "${vars.stories}"
+        --paths.commonsense "${vars.commonsense}"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/commonsense/commonsense.safetensors"
         --output "${vars.data}/scripts"
 
   - name: bundle-implicit

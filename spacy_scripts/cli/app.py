@@ -21,6 +21,7 @@ from . import (
     evaluate_discourse,
     evaluate_events,
     evaluate_incidents,
+    evaluate_predictions,
     evaluate_scripts,
     export,
     implicit,
@@ -28,6 +29,7 @@ from . import (
     predict,
     search,
     stages,
+    train_commonsense,
     train_connectives,
     train_coreference,
     train_encoder,
@@ -88,6 +90,7 @@ add(TRAIN, stages.extract)
 add(TRAIN, stages.train, OVERRIDES)
 add(TRAIN, stages.export_weights)
 add(TRAIN, train_encoder.train_encoder, OVERRIDES)
+add(TRAIN, train_commonsense.train_commonsense, OVERRIDES)
 add(TRAIN, train_coreference.train_coreference, renamed("vectors", "word-vectors"))
 add(TRAIN, train_connectives.train_connectives)
 add(TRAIN, implicit.train_implicit)
@@ -105,6 +108,7 @@ evaluate.command()(evaluate_discourse.discourse)
 evaluate.command()(evaluate_discourse.causes)
 evaluate.command(context_settings=renamed("threshold", "min-score"))(implicit.implicit)
 evaluate.command()(evaluate_scripts.scripts)
+evaluate.command()(evaluate_predictions.predictions)
 app.add_typer(evaluate, name="evaluate", rich_help_panel=MEASURE)
 
 

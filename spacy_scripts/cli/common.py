@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -64,10 +65,10 @@ Preset = Annotated[
 Row = Mapping[str, Any]
 
 
-def import_code(path: Path | None) -> None:
+def import_code(path: Path | None) -> ModuleType | None:
     """Run the file that --code names."""
     if path is None:
-        return
+        return None
     from spacy.util import import_file
 
     if not path.is_file():
@@ -75,7 +76,7 @@ def import_code(path: Path | None) -> None:
     if path.suffix != ".py":
         raise InputError(f"{path}: --code takes a .py file.")
     try:
-        import_file("python_code", path)
+        return import_file("python_code", path)
     except SyntaxError as error:
         place = f"{error.filename or path}, line {error.lineno or 1}"
         raise InputError(f"{place}: {error.msg}.") from error

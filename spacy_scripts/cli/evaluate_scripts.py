@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from ..errors import InputError
 from ..formats.locations import locate
 from .common import DEFAULT_HOST, Code, Gpu, Host, check_folder, import_code, report, torch_device
+from .predict import LanguageModel
 
 if TYPE_CHECKING:
     from ..evaluation.baselines import Baselines
@@ -30,6 +31,16 @@ BaselineNames = Annotated[
 ]
 WordVectors = Annotated[str, typer.Option(help="The spaCy pipeline of the word-vectors baseline.")]
 SentenceEncoder = Annotated[str, typer.Option(help="The name or folder of the minilm baseline.")]
+Predictions = Annotated[
+    list[Path] | None, typer.Option(help="A JSONL file of an outside model's answers. Repeatable.")
+]
+Functions = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FILE.py:NAME",
+        help="An outside model, as a function (story, candidates, relation) -> scores. Repeatable.",
+    ),
+]
 Results = Annotated[
     Path | None,
     typer.Option(
@@ -53,8 +64,8 @@ def scripts(
     experiments: Annotated[
         str,
         typer.Option(
-            help='Those to run on --stories, joined by commas, or "all", which adds authors '
-            "(the paper's own cloze protocol) and unbalanced (relation prediction)."
+            help='Those to run on --stories, joined by commas, or "all", which adds '
+            "authors-cloze and authors-sequences (the paper's own protocol) and unbalanced."
         ),
     ] = "cloze,sequences,next-event,triplets",
     split: Annotated[str, typer.Option(help="test or dev.")] = "test",
@@ -64,9 +75,21 @@ def scripts(
         bool, typer.Option("--headwords", help="Cut arguments to their heads.")
     ] = False,
     copa: Annotated[Path | None, typer.Option(help="A COPA XML file.")] = None,
+    copa_tasks: Annotated[
+        str, typer.Option(help="Some of events, sentences and direction, joined by commas.")
+    ] = "events",
+    commonsense: Annotated[
+        Path | None, typer.Option(help="A folder with a folder for each of --sets.")
+    ] = None,
+    sets: Annotated[
+        str, typer.Option(help="Those to run on --commonsense, joined by commas.")
+    ] = "ecare,proscript,inscript,ks2014",
     hard_similarity: Annotated[Path | None, typer.Option(help="The hard similarity file.")] = None,
     worlds: Annotated[bool, typer.Option("--worlds", help="Rank the two small worlds.")] = False,
     model: Host = DEFAULT_HOST,
+    language_model: LanguageModel = None,
+    predictions: Predictions = None,
+    function: Functions = None,
     word_vectors: WordVectors = _WORD_VECTORS,
     sentence_encoder: SentenceEncoder = _SENTENCE_ENCODER,
     gpu_id: Gpu = -1,
@@ -74,28 +97,33 @@ def scripts(
     output: Results = None,
 ) -> None:
     """Run the script learning experiments on models and baselines."""
-    from ..evaluation import question_sets as sets
+    from ..evaluation import question_sets
     from ..evaluation.baselines import Baselines
+    from ..evaluation.written_sets import written_questions
     from ..pipeline.host import load_host
 
-    if not (stories or copa or hard_similarity or worlds):
+    if not (stories or copa or hard_similarity or commonsense or worlds):
         raise InputError(
-            "There is nothing to score. Give --stories, --copa, --hard-similarity or --worlds."
+            "There is nothing to score. Give --stories, --copa, --hard-similarity, "
+            "--commonsense or --worlds."
         )
     import_code(code)
     others = Baselines(stories, word_vectors, sentence_encoder, torch_device(gpu_id))
     found: list[Question] = []
-    if copa or hard_similarity:
+    if copa or hard_similarity or commonsense:
         nlp = load_host(model, exclude=["ner"])
-        found += sets.copa_questions(copa, nlp) if copa else ()
-        found += sets.similarity_questions(hard_similarity, nlp) if hard_similarity else ()
+        found += question_sets.copa_tasks(copa, nlp, _names(copa_tasks), size) if copa else ()
+        found += question_sets.similarity_questions(hard_similarity, nlp) if hard_similarity else ()
+        if commonsense:
+            found += written_questions(commonsense, _names(sets), nlp, size, seed)
     if stories:
-        found[:0] = sets.corpus_questions(
+        found[:0] = question_sets.corpus_questions(
             stories, split, _names(experiments), size=size, seed=seed, headwords=headwords
         )
         if not found:
             print(f"The {split} split of {stories} is too small to give any question.")
-    _run(found, weights, others, baselines, output, worlds=worlds)
+    systems = _Systems(weights, language_model, predictions, function, others, baselines)
+    _run(found, systems, output, worlds=worlds)
 
 
 def own_questions(
@@ -111,6 +139,9 @@ def own_questions(
             help="The output of `extract`, for baselines that learn.",
         ),
     ] = None,
+    language_model: LanguageModel = None,
+    predictions: Predictions = None,
+    function: Functions = None,
     word_vectors: WordVectors = _WORD_VECTORS,
     sentence_encoder: SentenceEncoder = _SENTENCE_ENCODER,
     gpu_id: Gpu = -1,
@@ -126,30 +157,42 @@ def own_questions(
 
         import_code(code)
         others = Baselines(stories, word_vectors, sentence_encoder, torch_device(gpu_id))
-        _run(read_questions(questions), weights, others, baselines, output, worlds=False)
+        systems = _Systems(weights, language_model, predictions, function, others, baselines)
+        _run(read_questions(questions), systems, output, worlds=False)
+
+
+class _Systems(NamedTuple):
+    weights: list[str] | None
+    language_model: str | None
+    predictions: list[Path] | None
+    functions: list[str] | None
+    baselines: "Baselines"
+    baseline_names: str
 
 
 def _run(
-    questions: Sequence["Question"],
-    weights: list[str] | None,
-    others: "Baselines",
-    baselines: str,
-    output: Path | None,
-    *,
-    worlds: bool,
+    questions: Sequence["Question"], given: _Systems, output: Path | None, *, worlds: bool
 ) -> None:
     from ..data import BUNDLED
     from ..evaluation.experiments import load_scorer, run_systems, tabulate
+    from ..evaluation.outside import FunctionScorer
     from ..evaluation.small_worlds import rank_small_worlds
-    from ..formats.questions import write_predictions, write_questions
+    from ..formats.questions import read_predictions, write_predictions, write_questions
+    from ..reasoning.sentences import all_events
 
-    names = weights or [BUNDLED]
+    names = given.weights or [BUNDLED]
     events = [event for question in questions for event in question.events()]
-    models: dict[str, Callable[[], Scorer]] = {
-        name: partial(load_scorer, name, events, others.device) for name in names
-    }
-    systems = models | others.select(_names(baselines), events)
+    load = partial(load_scorer, events=events, device=given.baselines.device)
+    systems: dict[str, Callable[[], Scorer]] = {name: partial(load, name) for name in names}
+    if helper := given.language_model:
+        systems[f"{names[0]} + {helper}"] = partial(load, names[0], language_model=helper)
+    for name in given.functions or ():
+        systems[name] = partial(FunctionScorer, _function(name), name)
+    systems |= given.baselines.select(_names(given.baseline_names), all_events(events))
+    outside = [(path, read_predictions(path, questions)) for path in given.predictions or ()]
     answers = run_systems(systems, questions) if questions else {}
+    for path, found in outside:
+        answers |= {f"{n} ({path})" if n in answers else n: some for n, some in found.items()}
     tables = tabulate(answers)
     if worlds:
         tables |= rank_small_worlds(names[0])
@@ -157,6 +200,14 @@ def _run(
         write_questions(output / "questions.jsonl", questions)
         write_predictions(output / "predictions.jsonl", answers)
     report(tables, output and output / "figures.json")
+
+
+def _function(name: str) -> Callable[..., Any]:
+    file, _, attribute = name.rpartition(":")
+    function = getattr(import_code(Path(file)), attribute, None) if file else None
+    if not callable(function):
+        raise InputError(f"{name}: there is no such function. Give it as in model.py:score.")
+    return function
 
 
 def _names(joined: str) -> list[str]:

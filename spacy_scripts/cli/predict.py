@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import DEFAULT_HOST, Code, Host, import_code
+from .common import DEFAULT_HOST, Code, Host, Preset, Presets, import_code
+
+LanguageModel = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="A causal language model to consult too, by its hub name or folder, such as "
+        "HuggingFaceTB/SmolLM2-360M-Instruct.",
+    ),
+]
 
 
 def predict(
@@ -24,6 +33,12 @@ def predict(
     ] = None,
     top: Annotated[int, typer.Option("--top", "-k", min=1, help="Events for each relation.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
+    min_score: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The least confidence to show: 0.4, or 0 with --json."),
+    ] = None,
+    language_model: LanguageModel = None,
+    preset: Preset = Presets.default,
     model: Host = DEFAULT_HOST,
     code: Code = None,
 ) -> None:
@@ -32,29 +47,41 @@ def predict(
 
     relations = [Relation(name.lower()) for name in relation or ("reason", "result", "coref_next")]
 
-    from ..annotations.events import get_events
+    from ..annotations.events import get_events, get_span_events
     from ..annotations.records import spell_event
     from ..pipeline.assemble import load_pipeline
     from ..pipeline.long_texts import annotate_text
     from ..pipeline.scripts import script_model
+    from ..reasoning.results import PLAUSIBLE
+    from ..reasoning.sentences import Sentence
 
     import_code(code)
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, preset=preset.value)
     doc = annotate_text(nlp, text.encode(errors="replace").decode())
     if not (story := [event.resolved() for event in get_events(doc)]):
         raise InputError(
             'The text has no event. Give a whole sentence in quotes, such as "Jim shot John."'
         )
-    (found,) = script_model(nlp).predict_many([story], relations, top)
+    sentences = [
+        Sentence(" ".join(span.text.split()), [event.resolved() for event in events])
+        for span in doc.sents
+        if (events := get_span_events(span))
+    ]
+    least = (0 if as_json else PLAUSIBLE) if min_score is None else min_score
+    scripts = script_model(nlp, language_model)
+    (found,) = scripts.predict_many([sentences], relations, top, min_confidence=least)
     if as_json:
         predictions = [
-            {"relation": name.value, "event": event, "score": score}
+            {"relation": name.value, "event": p.event, "score": p.score, **vars(p)}
             for name, ranked in found.items()
-            for event, score in ranked
+            for p in ranked
         ]
         print(json.dumps({"story": story, "predictions": predictions}))
         return
     print("story", *(f"  {spell_event(event)}" for event in story), sep="\n")
     for name, ranked in found.items():
-        lines = [f"  {score:5.2f}  {spell_event(event)}" for event, score in ranked]
-        print(f"\n{name}", *(lines or ["  no known event fits"]), sep="\n")
+        width = max((len(p.sentence) for p in ranked), default=0)
+        lines = [f"  {p.sentence:{width}}  {p.score:5.2f}  {spell_event(p.event)}" for p in ranked]
+        print(
+            f"\n{name}", *(lines or ["  Nothing that the model knows is plausible here."]), sep="\n"
+        )

@@ -7,7 +7,11 @@ from typing import Any
 from tqdm import tqdm
 
 from ..models.checkpoint import read_network
-from ..reasoning.scorer import Events, Scorer
+from ..models.language import LanguageModel
+from ..reasoning.commonsense import scorer_of
+from ..reasoning.language import LanguageScorer
+from ..reasoning.scorer import Scorer
+from ..reasoning.sentences import EventAverage, Statement, all_events
 from ..scoring.answers import Answer, accuracy, answer_all
 from ..scoring.questions import Question
 from .precomputed import PrecomputedScorer
@@ -24,12 +28,19 @@ _TABLES = {
     "triplet": "Relation prediction and triplet classification",
 }
 _OTHER = "Other questions"
-_BY_SOURCE = ("mcnc_paper", "mcnc_strict", "mcnc_authors")
+_BY_SOURCE = ("mcnc_paper", "mcnc_strict", "mcnc_authors", "ecare")
 
 
-def load_scorer(weights: str, events: Events, device: str) -> Scorer:
+def load_scorer(
+    weights: str, events: Sequence[Statement], device: str, language_model: str | None = None
+) -> Scorer[Statement]:
     """A trained model as a system to ask about `events`."""
-    return PrecomputedScorer(read_network(weights), events, device)
+    network = read_network(weights)
+    if network.commonsense:
+        scorer = scorer_of(network)
+    else:
+        scorer = EventAverage(PrecomputedScorer(network, all_events(events), device))
+    return LanguageScorer(scorer, LanguageModel(language_model)) if language_model else scorer
 
 
 def run_systems(
@@ -57,7 +68,7 @@ def tabulate(answers: Mapping[str, Sequence[Answer]]) -> Tables:
                 by_source[system][answer.question.source].append(answer)
     tables: Tables = {}
     for title, systems in cells.items():
-        counts = {column: len(found) for column, found in next(iter(systems.values())).items()}
+        counts = {name: len(a) for columns in systems.values() for name, a in columns.items()}
         tables[title] = [{"system": "questions", **counts}] + [
             {"system": system, **{column: str(accuracy(a)) for column, a in columns.items()}}
             for system, columns in systems.items()

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -16,6 +17,7 @@ from ..corpus.extract import SPLITS
 from ..errors import InputError, PipelineError
 from ..formats.commonsense import Triple, read_copa, read_hard_similarity
 from ..pipeline.event_extractor import EventExtractor
+from ..reasoning.sentences import read_sentences
 from ..scoring.answers import COPA, THRESHOLD_TASK
 from ..scoring.cloze import (
     authors_cloze_questions,
@@ -24,10 +26,19 @@ from ..scoring.cloze import (
     sequence_questions,
 )
 from ..scoring.links import next_event_questions, triplet_questions, unbalanced_questions
-from ..scoring.questions import ChoiceQuestion, Question, SimilarityQuestion
+from ..scoring.questions import ChoiceQuestion, OrderQuestion, Question, SimilarityQuestion
 from ..training.corpus import read_split
 
-EXPERIMENTS = ("cloze", "sequences", "next-event", "triplets", "authors", "unbalanced")
+EXPERIMENTS = (
+    "cloze",
+    "sequences",
+    "next-event",
+    "triplets",
+    "authors-cloze",
+    "authors-sequences",
+    "unbalanced",
+)
+COPA_TASKS = ("events", "sentences", "direction")
 
 # A sequence is eight questions in one; a relation's triplets come in true and false pairs.
 _SEQUENCE_COST = 8
@@ -59,8 +70,9 @@ def corpus_questions(
         yield from cloze_questions(stories, size, seed)
     if "sequences" in experiments:
         yield from sequence_questions(stories, -(-size // _SEQUENCE_COST), seed)
-    if "authors" in experiments:
+    if "authors-cloze" in experiments:
         yield from authors_cloze_questions(stories, size, seed)
+    if "authors-sequences" in experiments:
         yield from authors_sequence_questions(stories, -(-size // _SEQUENCE_COST), seed)
     if "unbalanced" in experiments:
         yield from unbalanced_questions(stories, size, seed)
@@ -98,6 +110,34 @@ def copa_questions(path: Path, nlp: Language) -> Iterator[ChoiceQuestion]:
             answer=item.answer,
             relation=Relation.REASON if item.asks_for_cause else Relation.RESULT,
         )
+
+
+def copa_tasks(path: Path, nlp: Language, tasks: Sequence[str], size: int) -> Iterator[Question]:
+    """The first `size` items of COPA, for each of some of `COPA_TASKS`."""
+    if unknown := set(tasks) - set(COPA_TASKS):
+        raise InputError(f"Unknown COPA task '{min(unknown)}'. Use: {', '.join(COPA_TASKS)}.")
+    if "events" in tasks:
+        yield from islice(copa_questions(path, nlp), size)
+    for item in read_copa(path)[:size] if set(tasks) - {"events"} else ():
+        premise, *choices = read_sentences([item.premise, *item.alternatives], nlp)
+        if "sentences" in tasks:
+            yield ChoiceQuestion(
+                task="copa_sentences",
+                id=item.id,
+                context=[premise],
+                candidates=choices,
+                answer=item.answer,
+                relation=Relation.REASON if item.asks_for_cause else Relation.RESULT,
+            )
+        if "direction" in tasks:
+            cause, effect = [premise, choices[item.answer]][:: -1 if item.asks_for_cause else 1]
+            yield OrderQuestion(
+                task="copa_direction",
+                id=item.id,
+                before=cause.events[0],
+                after=effect.events[0],
+                relation=Relation.RESULT,
+            )
 
 
 def similarity_questions(path: Path, nlp: Language) -> Iterator[SimilarityQuestion]:

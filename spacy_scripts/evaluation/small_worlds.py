@@ -8,7 +8,7 @@ import numpy as np
 from ..annotations.labels import Relation
 from ..annotations.records import EventTuple, spell_event
 from ..models.checkpoint import read_network
-from ..reasoning.scorer import NetworkScorer
+from ..reasoning.commonsense import scorer_of
 from ..reasoning.worlds import small_world
 from .experiments import Tables
 
@@ -52,7 +52,7 @@ _WORLDS = {
 
 def rank_small_worlds(weights: str) -> Tables:
     """A model's best events for each relation in each world, beside the paper's."""
-    scorer = NetworkScorer(read_network(weights))
+    scorer = scorer_of(read_network(weights))
     tables: Tables = {}
     for title, world in _WORLDS.items():
         events = small_world(world.predicates.split(), [*world.entities.split(","), None])

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from ..decoding import read_lines, read_text
 from ..errors import InputError
-from .text import read_lines, read_text
 
 Triple = tuple[str, str, str]
 """Subject, verb and object, as written."""

@@ -5,24 +5,31 @@ from pathlib import Path
 import torch
 
 from ..data import BUNDLED, DATA, FAST
-from ..weights import halve, load_state, pack, read_weights, unpack
+from ..weights import halve, load_state, pack, read_weights, to_bytes, to_tensor, unpack
 from .archive import resolve_model
+from .commonsense import network as commonsense
 from .network import ScriptNetwork
 from .vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "scripts.safetensors"
+
+_COMMONSENSE = "commonsense"
 
 
 def network_to_bytes(network: ScriptNetwork, *, half: bool = False) -> bytes:
     """Serialise a network. Without `half`, float16 is used only where it loses nothing."""
     description = {
-        "version": FORMAT_VERSION,
+        # A network alone keeps the first format, which earlier releases read.
+        "version": FORMAT_VERSION if network.commonsense else 1,
         "config": network.config,
         "vocabulary": network.vocabulary.to_json(),
         "encoder": network.encoder.describe(),
     }
-    return pack(halve(network.state_dict(), rounding=half), description)
+    tensors = halve(network.state_dict(), rounding=half)
+    if network.commonsense:
+        tensors[_COMMONSENSE] = to_tensor(network.commonsense.to_bytes())
+    return pack(tensors, description)
 
 
 def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
@@ -35,6 +42,8 @@ def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
     # Building draws initial weights; the user's random state must not notice.
     with torch.random.fork_rng(devices=[]):
         network: ScriptNetwork = model.attrs["build"](vocabulary, description["encoder"])
+    if _COMMONSENSE in tensors:
+        network.commonsense = commonsense.from_bytes(to_bytes(tensors.pop(_COMMONSENSE)), origin)
     load_state(network, tensors, origin)
     network.config = description["config"]
     return network
@@ -43,4 +52,7 @@ def network_from_bytes(data: bytes, origin: str) -> ScriptNetwork:
 def read_network(weights: str | Path) -> ScriptNetwork:
     """Load "bundled", "fast", a weights file, its folder, or a saved pipeline that has one."""
     path = DATA / "scripts" if weights in (BUNDLED, FAST) else Path(weights)
-    return network_from_bytes(*read_weights(path, FILE_NAME))
+    network = network_from_bytes(*read_weights(path, FILE_NAME))
+    if weights == BUNDLED:
+        network.commonsense = commonsense.from_bytes(*read_weights(path, commonsense.FILE_NAME))
+    return network

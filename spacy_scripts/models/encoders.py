@@ -98,6 +98,15 @@ class ComposedEncoder(Encoder):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, batch: EventBatch) -> Tensor:
+        predicates, arguments = self.phrases(batch)
+        hidden = F.embedding(batch.predicate, self.predicate(predicates))
+        for project, slot in ((self.subject, batch.subject), (self.object, batch.object)):
+            distinct, rows = slot.unique(return_inverse=True)
+            hidden = hidden + F.embedding(rows, project(F.embedding(distinct, arguments)))
+        return self.output(hidden + self.mix(hidden))
+
+    def phrases(self, batch: EventBatch) -> tuple[Tensor, Tensor]:
+        """The batch's predicates, (P, 3 word_width), and its arguments, (A, 2 word_width)."""
         device = batch.word_ids.device
         features = torch.from_numpy(np.array([_features(word) for word in batch.words])).to(device)
         is_not, ends_head = features[:, 0].bool(), features[:, 1].bool()
@@ -109,16 +118,11 @@ class ComposedEncoder(Encoder):
         verb = (is_not[ids[:, 0]] & ((ids > 0).sum(1) > 1)).long()
         known = (batch.predicate_ids != UNKNOWN).unsqueeze(1)
         whole = self.dropout(self.predicates(batch.predicate_ids) * known)
-        predicates = self.predicate(torch.cat([_phrases(words, ids, verb), whole], dim=1))
-        hidden = F.embedding(batch.predicate, predicates)
+        predicates = torch.cat([_phrases(words, ids, verb), whole], dim=1)
 
         ids = batch.argument_words
         head = ((ends_head[ids] | (ids == 0))[:, 1:].cumsum(1) == 0).sum(1)
-        arguments = _phrases(words, ids, head)
-        for project, slot in ((self.subject, batch.subject), (self.object, batch.object)):
-            distinct, rows = slot.unique(return_inverse=True)
-            hidden = hidden + F.embedding(rows, project(F.embedding(distinct, arguments)))
-        return self.output(hidden + self.mix(hidden))
+        return predicates, _phrases(words, ids, head)
 
 
 def _phrases(words: Tensor, ids: Tensor, head: Tensor) -> Tensor:

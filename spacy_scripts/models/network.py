@@ -1,7 +1,7 @@
 """The script network: an encoder, an energy function and their optional companions."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +16,9 @@ from .forks import guard_fork
 from .overlap import Terms, WordOverlap
 from .vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from .commonsense.network import Commonsense
+
 
 class Encoded(NamedTuple):
     """N events, ready to be scored against each other by their indices."""
@@ -27,7 +30,8 @@ class Encoded(NamedTuple):
 class ScriptNetwork(nn.Module):
     """Embeds events and scores relations between them. Lower energy is more plausible.
 
-    `config` is the config block that builds it, which is saved with its weights.
+    `config` is the config block that builds it, which is saved with its weights. `commonsense`
+    has the parts that were trained on top of these very weights, if there are any.
     """
 
     def __init__(
@@ -45,23 +49,30 @@ class ScriptNetwork(nn.Module):
         self.context = context
         self.overlap = overlap
         self.config: dict[str, Any] = {}
+        self.commonsense: Commonsense | None = None
 
     @property
     def device(self) -> torch.device:
         """Where the weights are."""
         return next(self.parameters()).device
 
+    def draw_xavier(self) -> None:
+        """Draw the predicate table and the energy's matrices anew (Glorot and Bengio 2010)."""
+        for name, weight in self.named_parameters():
+            if name.startswith(("energy.", "encoder.predicates.")) and weight.ndim == 2:
+                nn.init.xavier_uniform_(weight)
+
     def forward(self, events: Sequence[EventTuple]) -> Tensor:
         """N events -> (N, width)"""
         if not events:
             return torch.zeros(0, self.encoder.width, device=self.device)
-        return self.encoder(self._batch(events))
+        return self.encoder(self.batch(events))
 
     def encode(self, events: Sequence[EventTuple], vectors: Tensor | None = None) -> Encoded:
         """Prepare at least one event for scoring, with its `vectors` if they are known."""
         if vectors is not None and self.overlap is None:
             return Encoded(vectors, None)
-        batch = self._batch(events)
+        batch = self.batch(events)
         terms = self.overlap.terms(batch) if self.overlap else None
         return Encoded(self.encoder(batch) if vectors is None else vectors, terms)
 
@@ -90,7 +101,8 @@ class ScriptNetwork(nn.Module):
             return self.context_energies(encoded, latest_first, tails)[0]
         return self.energies(encoded, story, tails, relation).mean(0)
 
-    def _batch(self, events: Sequence[EventTuple]) -> EventBatch:
+    def batch(self, events: Sequence[EventTuple]) -> EventBatch:
+        """At least one event, as the encoder takes it."""
         guard_fork()
         return make_batch(events, self.vocabulary, self.device)
 

@@ -143,7 +143,7 @@ def margin_loss(margin: float = 1.0) -> Callable[..., Any]:
 
 @registry.misc("spacy_scripts.SoftmaxLoss.v1")
 def softmax_loss() -> Callable[..., Any]:
-    """Cross-entropy of the true triplet among its rivals."""
+    """Cross-entropy of the true triplet among its negatives."""
     return SoftmaxLoss()
 
 
@@ -155,7 +155,7 @@ def corrupt_sampler() -> Callable[..., Any]:
 
 @registry.misc("spacy_scripts.InBatchSampler.v1")
 def in_batch_sampler() -> Callable[..., Any]:
-    """All the batch's events as rivals."""
+    """All the batch's events as negatives."""
     return InBatchSampler()
 
 

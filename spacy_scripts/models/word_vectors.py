@@ -7,7 +7,7 @@ from spacy.vocab import Vocab
 from .network import ScriptNetwork
 
 
-def copy_word_vectors(network: ScriptNetwork, vocab: Vocab) -> None:
+def copy_word_vectors(network: ScriptNetwork, vocab: Vocab, freeze: bool = False) -> None:
     """Fill the rows of the words that `vocab` has, fitted to the table's width by PCA."""
     table = network.encoder.words
     found = {}
@@ -20,6 +20,7 @@ def copy_word_vectors(network: ScriptNetwork, vocab: Vocab) -> None:
     reduced = reduce_vectors(np.stack(list(found.values())), table.embedding_dim)
     with torch.no_grad():
         table.weight[list(found), : reduced.shape[1]] = reduced.to(table.weight)
+    table.requires_grad_(not freeze)
 
 
 def reduce_vectors(vectors: np.ndarray, width: int) -> torch.Tensor:

@@ -92,13 +92,17 @@ class EventEmbedder(LearnedPipe[ScriptNetwork]):
     def learner(self) -> Learner:
         """What takes the steps of training."""
         if self._learner is None:
+            if self._network().commonsense:
+                # These parts fit only the weights that they were trained on.
+                self._network().commonsense, self._scripts = None, None
             self._learner = Learner(self._network(), self._objective, self._make_optimizers)
         return self._learner
 
     def predict(self, docs: Iterable[Doc]) -> list[np.ndarray]:
         """The vectors of each Doc's events. The Docs are left as they are."""
-        self._network()
         stories = ([event.as_tuple() for event in get_events(doc)] for doc in docs)
+        if self._network().commonsense:
+            return [self.scripts.embed(story) for story in stories]
         return [self.model.ops.to_numpy(self.model.predict(story)) for story in stories]
 
     def set_annotations(self, docs: Iterable[Doc], vectors: Sequence[np.ndarray]) -> None:
@@ -113,11 +117,15 @@ class EventEmbedder(LearnedPipe[ScriptNetwork]):
         nlp: Language | None = None,
         vocabulary: dict[str, Any] | None = None,
         word_vectors: str | None = None,
+        freeze_word_vectors: bool = False,
+        xavier: bool = False,
     ) -> None:
         """Load the weights or, if there are none, build an untrained network.
 
         vocabulary: what `extract` counted; without it the examples are counted.
         word_vectors: a spaCy pipeline whose vectors the word table starts from.
+        freeze_word_vectors: keep those vectors as they are, like the paper's code.
+        xavier: draw the predicate and relation tables as the paper's code does.
         """
         if (config := self._config_to_build(nlp)) is None:
             return
@@ -128,7 +136,9 @@ class EventEmbedder(LearnedPipe[ScriptNetwork]):
         network = self.model.attrs["build"](counted)
         network.config = config
         if word_vectors:
-            copy_word_vectors(network, load_word_vectors(word_vectors))
+            copy_word_vectors(network, load_word_vectors(word_vectors), freeze_word_vectors)
+        if xavier:
+            network.draw_xavier()
         self._adopt(network)
 
     def update(

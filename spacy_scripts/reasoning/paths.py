@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..annotations.labels import Relation
-from .scorer import Events, Scorer
+from .scorer import Item, Scorer
 
 
-def transition_scores(scorer: Scorer, steps: Sequence[Events]) -> list[np.ndarray]:
+def transition_scores(scorer: Scorer[Item], steps: Sequence[Sequence[Item]]) -> list[np.ndarray]:
     """For each two neighbouring steps, the `coref_next` score of every pair of choices."""
     return [scorer.pair_scores(a, b, Relation.COREF_NEXT) for a, b in pairwise(steps)]
 

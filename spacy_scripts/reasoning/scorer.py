@@ -1,31 +1,40 @@
 """What a system must do to answer questions about scripts, and how a network does it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
 
-from ..annotations.labels import Relation
+from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..annotations.records import EventTuple
 from ..models.network import Encoded, ScriptNetwork
 
 Events = Sequence[EventTuple]
+Item = TypeVar("Item", contravariant=True)
 
 _BATCH_SIZE = 4096
 
 
-class Scorer(Protocol):
-    """Scores events against each other. Higher is more plausible."""
+class Scorer(Protocol[Item]):
+    """Scores events, or sentences too, against each other. Higher is more plausible."""
 
-    def pair_scores(self, heads: Events, tails: Events, relation: Relation) -> np.ndarray:
+    def pair_scores(
+        self, heads: Sequence[Item], tails: Sequence[Item], relation: Relation
+    ) -> np.ndarray:
         """(H, T): each tail after each head."""
 
-    def story_scores(self, story: Events, tails: Events, relation: Relation) -> np.ndarray:
+    def story_scores(
+        self, story: Sequence[Item], tails: Sequence[Item], relation: Relation
+    ) -> np.ndarray:
         """(T,): each tail after the whole story."""
         return np.asarray(self.pair_scores(story, tails, relation).mean(axis=0))
 
-    def similarity(self, first: EventTuple, second: EventTuple) -> float:
+    def relation_scores(self, head: Item, tail: Item) -> np.ndarray:
+        """(9,): each discourse relation as the link between two events."""
+        return np.array([self.pair_scores([head], [tail], r)[0, 0] for r in DISCOURSE_RELATIONS])
+
+    def similarity(self, first: Item, second: Item) -> float:
         """How alike two events are."""
         return float(self.pair_scores([first], [second], Relation.COREF_NEXT)[0, 0])
 
@@ -36,7 +45,7 @@ def cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.asarray(left @ right.T / np.maximum(norms, 1e-12))
 
 
-class NetworkScorer(Scorer):
+class NetworkScorer(Scorer[EventTuple]):
     """A network's negated energies."""
 
     def __init__(self, network: ScriptNetwork) -> None:
@@ -51,6 +60,11 @@ class NetworkScorer(Scorer):
     def story_scores(self, story: Events, tails: Events, relation: Relation) -> np.ndarray:
         parts = [self.network.story_energies(*p, relation) for p in self._encode(story, tails)]
         return -torch.cat(parts).cpu().numpy()
+
+    @torch.no_grad()
+    def relation_scores(self, head: EventTuple, tail: EventTuple) -> np.ndarray:
+        [pair] = self._encode([head], [tail])
+        return np.array([-float(self.network.energies(*pair, r)) for r in DISCOURSE_RELATIONS])
 
     @torch.no_grad()
     def similarity(self, first: EventTuple, second: EventTuple) -> float:

@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..annotations.records import EventTuple
 from ..annotations.story import OBJECT, SUBJECT, Story, with_mention
+from ..reasoning.sentences import Statement, all_events
 from .questions import ChoiceQuestion, SequenceQuestion
 
 Item = TypeVar("Item")
@@ -93,14 +94,11 @@ def authors_cloze_questions(
 ) -> list[ChoiceQuestion]:
     """The same questions under the authors' protocol: each distractor borrows an argument."""
     rng = random.Random(seed)
-    return [
-        replace(
-            q,
-            task=f"mcnc{AUTHORS}",
-            candidates=_borrow(q.candidates, q.answer, [*q.context, q.candidates[q.answer]], rng),
-        )
-        for q in cloze_questions(stories, limit, seed)[::2]
-    ]
+    questions = []
+    for q in cloze_questions(stories, limit, seed)[::2]:
+        candidates = borrow(q.candidates, q.answer, [*q.context, q.candidates[q.answer]], rng)
+        questions.append(replace(q, task=f"mcnc{AUTHORS}", candidates=candidates))
+    return questions
 
 
 def authors_sequence_questions(
@@ -112,7 +110,7 @@ def authors_sequence_questions(
     for q in sequence_questions(stories, limit, seed):
         steps = list(zip(q.choices, q.answers, strict=True))
         chain = [q.start, *(step[answer] for step, answer in steps)]
-        choices = [_borrow(step, answer, chain, rng) for step, answer in steps]
+        choices = [borrow(step, answer, chain, rng) for step, answer in steps]
         questions.append(replace(q, task=f"sequence{AUTHORS}", choices=choices))
     return questions
 
@@ -140,16 +138,16 @@ def sequence_questions(
     return questions
 
 
-def _borrow(
-    choices: Sequence[EventTuple], answer: int, chain: Sequence[EventTuple], rng: random.Random
+def borrow(
+    choices: Sequence[Statement], answer: int, chain: Sequence[Statement], rng: random.Random
 ) -> list[EventTuple]:
     """Overwrite a random slot of each distractor with a random argument of the chain.
 
     The third slot is the prepositional object. Neither the authors' models nor ours read it.
     """
-    arguments = [argument for event in chain for argument in event[1:] if argument]
-    changed = list(choices)
-    for i, event in enumerate(choices):
+    arguments = [argument for event in all_events(chain) for argument in event[1:] if argument]
+    changed = all_events(choices)
+    for i, event in enumerate(changed):
         slot, argument = rng.choice((SUBJECT, OBJECT, None)), rng.choice(arguments)
         if i != answer and slot:
             changed[i] = with_mention(event, slot, argument)
@@ -160,7 +158,7 @@ def _sample_windows(
     stories: Sequence[Story], limit: int, rng: random.Random
 ) -> tuple[Distractors[Step], list[tuple[Story, list[Step]]]]:
     """One run of nine events from each of a sample of the chains that are long enough."""
-    chains = [(story, chain) for story in stories for chain in _chains(story)]
+    chains = [(story, chain) for story in stories for chain in chain_steps(story)]
     distractors = Distractors(chains)
     usable = [
         (s, chain) for s, chain in chains if len(chain) > CONTEXT and distractors.available(s)
@@ -172,6 +170,7 @@ def _sample_windows(
     return distractors, windows
 
 
-def _chains(story: Story) -> Iterator[list[Step]]:
+def chain_steps(story: Story) -> Iterator[list[Step]]:
+    """The story's chains, without their light verbs."""
     for chain in story.content_chains():
         yield [Step(story.events[i], slot) for i, slot in chain]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..annotations.labels import Relation
-from ..annotations.records import EventTuple
+from ..reasoning.sentences import Statement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +18,8 @@ class Question(ABC):
     work: str = ""
 
     @abstractmethod
-    def events(self) -> list[EventTuple]:
-        """Every event that the question names."""
+    def events(self) -> list[Statement]:
+        """Every event or sentence that the question names."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,13 +30,13 @@ class ChoiceQuestion(Question):
     each candidate is part of, and `answer` names a choice.
     """
 
-    context: Sequence[EventTuple]
-    candidates: Sequence[EventTuple]
+    context: Sequence[Statement]
+    candidates: Sequence[Statement]
     answer: int
     relation: Relation = Relation.COREF_NEXT
     groups: Sequence[int] = ()
 
-    def events(self) -> list[EventTuple]:
+    def events(self) -> list[Statement]:
         return [*self.context, *self.candidates]
 
 
@@ -47,11 +47,11 @@ class SequenceQuestion(Question):
     The last step is not scored: MCNS has to guess it, and MCNE is told it.
     """
 
-    start: EventTuple
-    choices: Sequence[Sequence[EventTuple]]
+    start: Statement
+    choices: Sequence[Sequence[Statement]]
     answers: Sequence[int]
 
-    def events(self) -> list[EventTuple]:
+    def events(self) -> list[Statement]:
         return [self.start, *(event for step in self.choices for event in step)]
 
 
@@ -59,12 +59,12 @@ class SequenceQuestion(Question):
 class TripletQuestion(Question):
     """Does `relation` link `head` to `tail`? Or, given that one does, which is it?"""
 
-    head: EventTuple
-    tail: EventTuple
+    head: Statement
+    tail: Statement
     relation: Relation
     true: bool = True
 
-    def events(self) -> list[EventTuple]:
+    def events(self) -> list[Statement]:
         return [self.head, self.tail]
 
 
@@ -72,8 +72,31 @@ class TripletQuestion(Question):
 class SimilarityQuestion(Question):
     """Are the `similar` events closer to each other than the `dissimilar` ones are?"""
 
-    similar: tuple[EventTuple, EventTuple]
-    dissimilar: tuple[EventTuple, EventTuple]
+    similar: tuple[Statement, Statement]
+    dissimilar: tuple[Statement, Statement]
 
-    def events(self) -> list[EventTuple]:
+    def events(self) -> list[Statement]:
         return [*self.similar, *self.dissimilar]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrderQuestion(Question):
+    """Does `relation` link `before` to `after` rather than `after` to `before`?"""
+
+    before: Statement
+    after: Statement
+    relation: Relation = Relation.COREF_NEXT
+
+    def events(self) -> list[Statement]:
+        return [self.before, self.after]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatingQuestion(Question):
+    """How alike are two events? Answers are scored by their rank correlation with `rating`."""
+
+    pair: tuple[Statement, Statement]
+    rating: float
+
+    def events(self) -> list[Statement]:
+        return list(self.pair)

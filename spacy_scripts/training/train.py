@@ -20,6 +20,7 @@ from ..corpus.shards import read_manifest, shard_name
 from ..errors import InputError
 from ..formats.locations import locate
 from ..models import checkpoint as scripts
+from ..models.commonsense import network as commonsense
 from ..models.encoder import checkpoint as encoder
 from ..models.heads import SUFFIX, heads_from_bytes, heads_to_bytes
 from ..models.implicit import checkpoint as implicit
@@ -86,6 +87,8 @@ def export_weights(source: Path, output: Path, name: str | None = None) -> list[
     for file in found or [source]:
         if file.name == encoder.FILE_NAME:  # it is quantised already
             files[file.name] = encoder.encoder_to_bytes(encoder.load_encoder(str(file)))
+        elif file.name == commonsense.FILE_NAME:
+            files[file.name] = commonsense.from_bytes(*read_weights(file, file.name)).to_bytes()
         elif file.name == implicit.FILE_NAME:
             files[file.name] = implicit.network_to_bytes(implicit.read_network(file), half=True)
         elif found and file.name != scripts.FILE_NAME:

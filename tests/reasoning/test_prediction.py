@@ -18,7 +18,7 @@ RELATIONS = ["reason", "coref_next"]
 
 @pytest.fixture(scope="module")
 def model():
-    return spacy_scripts.load()
+    return spacy_scripts.load("fast")
 
 
 def events(ranked):

@@ -30,7 +30,7 @@ EVENT = STORY[0]
 @pytest.fixture(scope="module")
 def nlp(host):
     """The toy model, whose known events have a slot for any person or thing."""
-    nlp = train_toy(spacy.blank("en", vocab=host.vocab))
+    nlp = train_toy(spacy.blank("en", vocab=host.vocab), steps=200)
     network = network_of(nlp)
     templates = [((p, slot, None), 5) for p in PREDICATES for slot in (PARTICIPANT, "it")]
     network.vocabulary = replace(network.vocabulary, templates=templates)

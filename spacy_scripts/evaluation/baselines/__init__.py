@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ...annotations.story import Story
 from ...errors import InputError
 from ...reasoning.scorer import Events, Scorer
+from ...reasoning.sentences import EventAverage
 from ...training.corpus import read_split
 from .counting import Bigram, ChainCounts, Frequency, Majority, Ppmi, Random, WordOverlap
 from .event_comp import EventComp
@@ -45,7 +46,8 @@ class Baselines:
             raise InputError(
                 f"Unknown baseline '{min(unknown)}'. Use \"all\" or some of: {', '.join(builders)}."
             )
-        return builders if "all" in wanted else {name: builders[name] for name in wanted}
+        chosen = builders if "all" in wanted else wanted
+        return {name: partial(_reading, builders[name]) for name in chosen}
 
     @cached_property
     def _counts(self) -> ChainCounts:
@@ -59,3 +61,7 @@ class Baselines:
         if self.stories is None:
             raise InputError("A baseline that learns needs --stories, the output of `extract`.")
         return read_split(self.stories, "train")
+
+
+def _reading(build: Callable[[], Scorer]) -> Scorer:
+    return EventAverage(build())

@@ -1,0 +1,26 @@
+"""`spacy-scripts train-commonsense`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import DEFAULT_HOST, Host, OutputFolder
+
+
+def train_commonsense(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A config such as configs/commonsense.cfg.")],
+    output: OutputFolder,
+    model: Host = DEFAULT_HOST,
+) -> None:
+    """Add common sense to a script model. Override settings as in --paths.stories FOLDER."""
+    from spacy.cli._util import parse_config_overrides
+    from spacy.util import load_config
+
+    from ..pipeline.assemble import load_on_device
+    from ..training.commonsense.train import Training
+
+    settings = load_config(config, parse_config_overrides(context.args), interpolate=True)
+    nlp = load_on_device(model, -1, exclude=["ner"])
+    print(f"Wrote {Training(settings, nlp, output).run()}")

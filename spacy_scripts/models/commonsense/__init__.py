@@ -1,0 +1,1 @@
+"""What the default script model adds to the script network."""

@@ -1,0 +1,1 @@
+"""Between events and English sentences."""

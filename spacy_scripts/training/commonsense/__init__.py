@@ -1,0 +1,1 @@
+"""The examples and the losses of the commonsense parts of the script model."""

@@ -67,6 +67,7 @@ workflows:
     - bundle-scripts
     - bundle-commonsense
     - bundle-implicit
+    - bundle-implicit-encoder
 
 commands:
   - name: parse
@@ -289,3 +290,15 @@ commands:
       - >-
         python -m spacy_scripts export-weights "${vars.output}/light"
         --output "${vars.data}/implicit" --name bundled.safetensors
+
+  - name: bundle-implicit-encoder
+    help: Remake the default classifier of implicit relations. Its own examples count three times.
+    script:
+      - >-
+        python -m spacy_scripts train-implicit configs/implicit/encoder.cfg "${vars.gold}/gum/train"
+        "${vars.data}/implicit/examples.tsv" "${vars.data}/implicit/examples.tsv"
+        "${vars.data}/implicit/examples.tsv" --dev "${vars.gold}/gum/dev" --cache "${vars.cache}"
+        --output "${vars.output}/implicit_encoder"
+      - >-
+        python -m spacy_scripts export-weights "${vars.output}/implicit_encoder"
+        --output "${vars.data}/implicit" --name encoder.safetensors

@@ -19,7 +19,7 @@ from .heads import Bundled, HeadPipe
 from .layers import prepare_pipeline
 
 DEFAULT_MAX_LENGTH = 15
-TRIGGERS = Bundled(None)
+TRIGGERS = Bundled("heads/triggers.safetensors")
 _BATCH = 8192
 
 
@@ -70,8 +70,9 @@ class EventExtractor(HeadPipe):
 def tag_words(
     head: Any, doc: Doc, parse: Parse, events: Sequence[EventRecord], nouns: bool
 ) -> dict[int, list[float]]:
-    """Each candidate word's log odds of being a trigger, and of having happened."""
+    """Each candidate word's margins for being a trigger, and for having happened."""
     from ..linguistics.incidents.features import find_candidates
+    from ..linguistics.incidents.triggers import prior_margin
     from ..models.incidents.triggers import Words
     from .encoding import token_vectors
 
@@ -82,7 +83,10 @@ def tag_words(
         logits += head.margins(
             Words(vectors[words[part]], vectors[heads[part]], features[part])
         ).tolist()
-    return dict(zip(words, logits, strict=True))
+    margins = dict(zip(words, logits, strict=True))
+    for event in events:
+        margins[event.trigger][1] += prior_margin(parse, event)
+    return margins
 
 
 @Language.factory(

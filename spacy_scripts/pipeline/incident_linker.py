@@ -27,7 +27,7 @@ class IncidentLinker(HeadPipe):
 
     layer = Layer.INCIDENTS
     needs = (EventExtractor, DiscourseAnnotator)
-    bundled: ClassVar = {"triggers": TRIGGERS, "links": Bundled(None)}
+    bundled: ClassVar = {"triggers": TRIGGERS, "links": Bundled("heads/links.safetensors")}
 
     def predict(self, doc: Doc, parse: Parse) -> list[IncidentRecord]:
         """The Doc's incidents."""
@@ -40,7 +40,9 @@ class IncidentLinker(HeadPipe):
         if (tagger := self.head("triggers")) is None:
             triggers = find_triggers(parse, events)
         else:
-            triggers = choose_triggers(events, tag_words(tagger, doc, parse, events, nouns=True))
+            triggers = choose_triggers(
+                parse, events, tag_words(tagger, doc, parse, events, nouns=True)
+            )
         mentions = read_mentions(parse, events, triggers)
         if (scorer := self.head("links")) is None or len(mentions) < 2:
             links = link_by_rules(parse, mentions)
@@ -55,17 +57,19 @@ def _link(scorer: Any, doc: Doc, parse: Parse, mentions: Sequence["Mention"]) ->
 
     from ..linguistics.incidents.features import find_pairs, pair_features
     from ..linguistics.incidents.linking import choose_links
-    from ..models.incidents.links import Pairs
+    from ..models.incidents.links import Pairs, mention_vectors
     from .encoding import token_vectors
 
-    vectors = token_vectors(doc)[[mention.trigger for mention in mentions]].float()
-    if not (pairs := find_pairs(parse, mentions, torch.nn.functional.normalize(vectors).numpy())):
+    vectors = mention_vectors(token_vectors(doc), [mention.trigger for mention in mentions])
+    if not (
+        pairs := find_pairs(parse, mentions, torch.nn.functional.normalize(vectors[:, 0]).numpy())
+    ):
         return []
     features = [pair_features(parse, mentions[i], mentions[j]) for i, j in pairs]
     logits = scorer.margins(
         Pairs(vectors, torch.tensor(pairs), torch.tensor(features, dtype=torch.float32))
     )
-    return choose_links(dict(zip(pairs, logits.tolist(), strict=True)))
+    return choose_links(parse, mentions, dict(zip(pairs, logits.tolist(), strict=True)))
 
 
 @Language.factory(

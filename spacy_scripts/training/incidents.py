@@ -21,7 +21,7 @@ from ..linguistics.incidents.mentions import Mention, read_mentions
 from ..linguistics.incidents.triggers import find_triggers, is_told
 from ..linguistics.incidents.words import is_event_noun
 from ..linguistics.parse import Parse
-from ..models.incidents.links import Pairs
+from ..models.incidents.links import Pairs, mention_vectors
 from ..models.incidents.triggers import Words
 from ..pipeline.event_extractor import EventExtractor
 from .cache import cached_docs, cached_vectors
@@ -141,7 +141,7 @@ def _pairs(
     if labels:
         features = [pair_features(text.parse, mentions[i], mentions[j]) for i, j in labels]
         yield Pairs(
-            text.vectors[[mention.trigger for mention in mentions]],
+            mention_vectors(text.vectors, [mention.trigger for mention in mentions]),
             torch.tensor(list(labels)),
             torch.tensor(features, dtype=torch.float32),
             torch.tensor(list(labels.values())),

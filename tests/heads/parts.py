@@ -78,7 +78,7 @@ def triggers(folder):
 
 def mention_pairs(folder):
     pairs, labels = torch.tensor([[0, 1], [0, 2], [1, 2]]), torch.tensor([True, False, False])
-    return [Pairs(torch.eye(3), pairs, torch.eye(3), labels, True)] * 5
+    return [Pairs(torch.eye(3)[:, None].repeat(1, 2, 1), pairs, torch.eye(3), labels, True)] * 5
 
 
 def stories(nlp, folder):

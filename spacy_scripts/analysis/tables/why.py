@@ -34,6 +34,7 @@ _SCHEMA = pa.schema(
     }
 )
 _STATUSES = ("stated", "suspected", "hint", "denied")
+_ALIKE = 0.62  # the cosine of a cause and the mean of its group
 
 
 def list_causes(
@@ -106,11 +107,32 @@ def _group(rows: Sequence[Row]) -> list[list[Row]]:
         by_text[row["cause"].lower()].append(row)
     texts = sorted(by_text, key=lambda text: (-len(by_text[text]), len(text), text))
     groups = []
-    for text in texts:
-        group = by_text[text]
+    for members in _cluster(texts):
+        group = [row for i in members for row in by_text[texts[i]]]
         shared = {"group": group[0]["cause"], "incidents": len({r["joined_id"] for r in group})}
         group.sort(key=lambda row: (_STATUSES.index(row["status"]), -row["match"]))
         groups.append([row | shared for row in group])
     return sorted(
         groups, key=lambda g: (-g[0]["incidents"], _STATUSES.index(g[0]["status"]), -g[0]["match"])
     )
+
+
+def _cluster(texts: Sequence[str]) -> list[list[int]]:
+    """Leader clustering: each text joins the nearest group so far, or else starts one."""
+    if len(texts) < 2:
+        return [[0]] * len(texts)
+    from ...models.encoder.checkpoint import load_encoder
+
+    vectors = np.asarray(load_encoder().embed(list(texts)), dtype=np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    clusters: list[list[int]] = []
+    sums, means = np.zeros_like(vectors), np.zeros_like(vectors)
+    for i, vector in enumerate(vectors):
+        cosines = np.append(means[: len(clusters)] @ vector, _ALIKE)
+        nearest = int(cosines.argmax())
+        if nearest == len(clusters):
+            clusters.append([])
+        clusters[nearest].append(i)
+        sums[nearest] += vector
+        means[nearest] = sums[nearest] / len(clusters[nearest])
+    return clusters

@@ -54,8 +54,12 @@ def _word_features(parse: Parse, i: int, event_at: dict[int, EventRecord]) -> li
     if (event := event_at.get(i)) is not None:
         stance = _stance(event)
         found += ["event " + stance, f"{tags[i]} {stance}", "verb " + parse.lemmas[i]]
-        if event.subject is not None:
-            found.append("subject " + tags[event.arguments[event.subject][1][2]])
+        for role, phrase, *_ in event.arguments[:4]:
+            word = parse.lower[phrase[2]]
+            is_closed = tags[phrase[2]] == "PRP" or role == "time"
+            found.append(f"{role} {word if is_closed else tags[phrase[2]]}")
+        if deps[i] != "ROOT":
+            found += [f"{tags[i]} {deps[i]} {tags[head]}", "below " + parse.lemmas[head]]
     elif is_event_noun(parse.lemmas[i]):
         found.append("listed")
     if (above := event_at.get(head) or event_at.get(parse.heads[head])) and head != i:

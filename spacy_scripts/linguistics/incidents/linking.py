@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product, starmap
 
 from ...annotations.records import Phrase
 from ..parse import Parse
 from .mentions import Mention
 from .settings import date_parts
-from .words import COMMON_VERBS, GENERAL_NOUNS, kind_of
+from .words import COMMON_VERBS, GENERAL_NOUNS, SPEECH_VERBS, kind_of
 
 Link = tuple[int, int]
 """The indices of an earlier and a later mention."""
@@ -16,6 +17,9 @@ MAX_SENTENCES = 60
 """How far back a mention may look for its antecedent."""
 
 _SAME_KIND = 4
+_UNLIKE = -1.0
+_LEEWAY = 1.0  # for pairs of one kind; with it, the others would join causes to effects
+_COMPARED = 12  # mentions of each cluster
 _PERSONS = frozenset("i me my you he him his she her".split())
 _STORY_SHARE = 0.045
 MISHAPS = frozenset(
@@ -42,14 +46,40 @@ def link_by_rules(parse: Parse, mentions: Sequence[Mention]) -> list[Link]:
     return links
 
 
-def choose_links(logits: Mapping[Link, float]) -> list[Link]:
-    """Each mention's best antecedent, if that is likelier than none, the surest link first."""
-    best: dict[int, Link] = {}
-    for link in sorted(
-        (link for link in logits if logits[link] > 0), key=lambda link: -logits[link]
-    ):
-        best.setdefault(link[1], link)
-    return list(best.values())
+def choose_links(
+    parse: Parse, mentions: Sequence[Mention], margins: Mapping[Link, float]
+) -> list[Link]:
+    """Average-link clustering, the surest pair first, so that one error joins no two incidents.
+
+    A pair that was too unlike to be scored counts against a link, unless it is of one kind.
+    The scorer learns from little data, so the rules' links stand, and so do their vetoes.
+    """
+    margins = {
+        (i, j): margin + _LEEWAY * (mentions[i].kind == mentions[j].kind)
+        for (i, j), margin in margins.items()
+        if not _are_apart(parse, mentions[i], mentions[j])
+    }
+    for link in link_by_rules(parse, mentions):
+        margins[link] = max(margins.get(link, 0), 0) - _UNLIKE
+    is_general = {i for i, mention in enumerate(mentions) if mention.lemma in GENERAL_NOUNS}
+
+    def margin(first: int, second: int) -> float:
+        found = margins.get((min(first, second), max(first, second)))
+        if first in is_general or second in is_general:
+            return max(found or 0, 0)
+        is_akin = mentions[first].kind == mentions[second].kind
+        return (0 if is_akin else _UNLIKE) if found is None else found
+
+    links, cluster_of = [], [[i] for i in range(len(mentions))]
+    for link in sorted((link for link in margins if margins[link] > 0), key=lambda k: -margins[k]):
+        gone, kept = sorted((cluster_of[i] for i in link), key=len)
+        pairs = product(gone[-_COMPARED:], kept[-_COMPARED:])
+        if gone is not kept and sum(starmap(margin, pairs)) > 0:
+            links.append(link)
+            kept += gone
+            for i in gone:
+                cluster_of[i] = kept
+    return links
 
 
 def clusters(parse: Parse, mentions: Sequence[Mention], links: Iterable[Link]) -> list[list[int]]:
@@ -104,6 +134,18 @@ def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int
             keys.add(entity)
         found.append((role, keys))
     return found
+
+
+def _are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
+    """A story's verbs, verbs of speech, and two kinds in one sentence."""
+    if (
+        first.kind != second.kind
+        and parse.sentences[first.trigger] == parse.sentences[second.trigger]
+    ):
+        return True
+    if first.is_noun or second.is_noun:
+        return False
+    return parse.cached(is_story) or not SPEECH_VERBS.isdisjoint((first.lemma, second.lemma))
 
 
 def is_retold(parse: Parse, first: Mention, second: Mention) -> bool:

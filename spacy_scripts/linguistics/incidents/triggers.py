@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from ...annotations.labels import Modality
 from ...annotations.records import EventRecord
 from ..parse import Parse
+from .settings import date_parts
 from .words import STATES, is_event_noun
 
 _TOLD = (Modality.ASSERTED, Modality.REPORTED)
-_SURE = 2.0  # the log odds by which a classifier overrules a mark of the unreal
+_SURE = 2.0  # log odds
 _UNREAL_MODIFIERS = frozenset(
     "no any possible potential planned future upcoming proposed further another next".split()
 )
@@ -16,6 +17,7 @@ _UNREAL_HEADS = frozenset(
     """prevent avoid avert threaten fear plan risk threat chance possibility danger without
     against demand seek propose expect await face foil thwart cancel postpone""".split()
 )
+_HABITUAL = frozenset("always often sometimes usually seldom rarely generally habitually".split())
 _DEFINITE = frozenset("the this that these those".split())
 
 
@@ -34,31 +36,44 @@ def find_triggers(parse: Parse, events: Sequence[EventRecord]) -> dict[int, bool
     return triggers
 
 
-def revise_modality(parse: Parse, event: EventRecord, logit: float) -> EventRecord:
-    """The event with the modality that a classifier's log odds of its having happened imply.
+def prior_margin(parse: Parse, event: EventRecord) -> float:
+    """What plain signs add to the classifier's margin: "often" takes away, and a date adds.
 
-    The rules keep what the classifier is not asked: questions, who says so, and negation.
+    LitBank leaves much of a story's background unmarked, though the writer says it happened.
     """
-    if event.negated or parse.pos[event.trigger] in ("ADJ", "AUX"):
-        return event
-    if event.modality == Modality.ASSERTED and logit <= 0:
+    children = parse.children[event.trigger][:8]
+    if any(parse.lower[i] in _HABITUAL for i in children):
+        return -_SURE
+    if parse.tags[event.trigger] not in ("VBD", "VBN") or parse.lemmas[event.trigger] in STATES:
+        return 0
+    times = (phrase for role, phrase, *_ in event.arguments if role == "time")
+    is_dated = any(date_parts(parse, start, end) for start, end, _ in times)
+    is_elided = any(parse.lower[i] == "'d" for i in children)  # it has mostly seen "would" so
+    return _SURE * (is_told(event) and (is_dated or is_elided))
+
+
+def revise_modality(parse: Parse, event: EventRecord, margin: float) -> EventRecord:
+    """An asserted verb is generic unless the classifier's margin says that it happened.
+
+    Modals, questions, reports and negation stay with the rules, which are surer of them.
+    """
+    is_verb = parse.pos[event.trigger] not in ("ADJ", "AUX")
+    if is_verb and event.modality == Modality.ASSERTED and not event.negated and margin <= 0:
         return event._replace(modality=Modality.GENERIC)
-    if event.modality == Modality.HYPOTHETICAL and logit > _SURE and event.source is None:
-        has_modal = any(parse.tags[i] == "MD" for i in parse.children[event.clause])
-        return event if has_modal else event._replace(modality=Modality.ASSERTED)
     return event
 
 
 def choose_triggers(
-    events: Sequence[EventRecord], logits: Mapping[int, Sequence[float]]
+    parse: Parse, events: Sequence[EventRecord], logits: Mapping[int, Sequence[float]]
 ) -> dict[int, bool]:
-    """`find_triggers`, from each word's log odds of being a trigger and of having happened."""
-    event_at = {event.trigger: event for event in events}
+    """`find_triggers`, from each word's margins for being a trigger and for having happened."""
+    told = {event.trigger: is_told(event) for event in events}
     triggers = {}
     for word, (is_trigger, happened) in logits.items():
-        if is_trigger > 0 or happened > 0:
-            event = event_at.get(word)
-            triggers[word] = happened > 0 and (event is None or is_told(event))
+        is_name = parse.pos[word] == "PROPN" and not is_event_noun(parse.lemmas[word])
+        if is_trigger > _SURE * is_name or happened > 0:
+            is_real = told[word] if word in told else noun_happened(parse, word, told)
+            triggers[word] = happened > 0 and is_real
     return triggers
 
 

@@ -54,10 +54,12 @@ GENERAL_NOUNS = frozenset(
     "accident incident disaster tragedy catastrophe mishap ordeal episode".split()
 )
 """Nouns that can stand for a happening of almost any kind."""
-COMMON_VERBS = frozenset(
+SPEECH_VERBS = frozenset(
     """say tell ask report claim state add announce confirm explain write note reply answer cry
-    exclaim remark whisper shout think know believe suggest comment according
-    be have do go come get make take give put look see hear turn stand sit rise smile laugh
+    exclaim remark whisper shout think know believe suggest comment according""".split()
+)
+COMMON_VERBS = SPEECH_VERBS | frozenset(
+    """be have do go come get make take give put look see hear turn stand sit rise smile laugh
     nod speak talk call find feel try begin start continue stop keep use show bring walk run
     hold leave follow pass return open move meet describe""".split()
 )

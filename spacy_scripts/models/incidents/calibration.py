@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-_THRESHOLDS = torch.linspace(-3, 3, 25)
+_THRESHOLDS = torch.linspace(-2, 2, 17)
 _SMOOTHING = 5
 
 

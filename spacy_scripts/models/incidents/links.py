@@ -11,11 +11,13 @@ from torch import Tensor, nn
 from ..heads import Head, wrap_head
 from .calibration import best_threshold, f1
 
+_CONTEXT = 7  # tokens on each side
+
 
 class Pairs(NamedTuple):
     """P pairs among the M mentions of one text.
 
-    vectors (M, width): the encoder's. pairs (P, 2): rows of `vectors`. features (P, F).
+    vectors (M, 2, width): see `mention_vectors`. pairs (P, 2): rows of `vectors`. features (P, F).
     labels (P,): whether each is one happening. is_gold: whether people said so.
     """
 
@@ -26,8 +28,17 @@ class Pairs(NamedTuple):
     is_gold: bool = False
 
 
+def mention_vectors(tokens: Tensor, triggers: Sequence[int]) -> Tensor:
+    """(M, 2, width): the vector of each trigger, and the mean of those around it."""
+    places = torch.tensor(triggers, dtype=torch.long)
+    around = torch.zeros(len(places), tokens.shape[1])
+    for offset in range(-_CONTEXT, _CONTEXT + 1):
+        around += tokens[(places + offset).clamp(0, len(tokens) - 1)]
+    return torch.stack([tokens[places].float(), around / (2 * _CONTEXT + 1)], 1)
+
+
 class PairScorer(Head):
-    """An MLP over a pair's features, its cosine, and its product in a learned projection."""
+    """An MLP over a pair's features, and its cosines: of words, contexts and a projection."""
 
     threshold: Tensor
 
@@ -37,20 +48,20 @@ class PairScorer(Head):
         super().__init__()
         self.projection = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, rank, bias=False))
         self.layers = nn.Sequential(
-            nn.Linear(features + 2, hidden), nn.ReLU(), nn.Linear(hidden, 1)
+            nn.Linear(features + 3, hidden), nn.ReLU(), nn.Linear(hidden, 1)
         )
         self.register_buffer("threshold", torch.zeros(()))
 
     @classmethod
     def survey(cls, examples: Sequence[Pairs]) -> dict[str, Any]:
-        return {"width": examples[0].vectors.shape[1], "features": examples[0].features.shape[1]}
+        return {"width": examples[0].vectors.shape[2], "features": examples[0].features.shape[1]}
 
     def forward(self, text: Pairs) -> Tensor:
         """(P,): the log odds that each pair is one happening."""
-        vectors, (first, second) = text.vectors.float(), text.pairs.T
+        (words, contexts), (first, second) = text.vectors.unbind(1), text.pairs.T
         cosines = [
             4 * (units[first] * units[second]).sum(1, keepdim=True) - 2
-            for units in map(nn.functional.normalize, (vectors, self.projection(vectors)))
+            for units in map(nn.functional.normalize, (words, contexts, self.projection(words)))
         ]
         return self.layers(torch.cat([text.features, *cosines], 1))[:, 0]
 

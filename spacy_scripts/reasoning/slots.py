@@ -14,6 +14,7 @@ from .sentences import Statement, all_events, events_of, text_of
 _STATEMENTS = 8
 _ROLE = re.compile(rf"\b({FIRST}|{SECOND})\b")
 _SLOT = re.compile(r"\b(john|tom|his|himself|its|it)\b('s\b)?( was\b)?", re.IGNORECASE)
+_PLACE = re.compile(" (at|in|near|on) .*")
 _OTHER = {FIRST: SECOND, SECOND: FIRST}
 _POSSESSIVES = {"i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "it": "its"}
 _REFLEXIVES = {"i": "myself", "we": "ourselves", "you": "yourself", "they": "themselves"}
@@ -34,7 +35,7 @@ class Cast:
         self.story = [s.replace(f"{FIRST} were ", f"{FIRST} was ") for s in self.story]
         self.words = set(re.findall(r"\w+", " ".join(self.story).lower()))
         self._fillers: dict[str, str] = {}
-        arguments = " ".join(m for event in all_events(story) for m in event[1:] if m)
+        arguments = " ".join(_PLACE.sub("", m) for e in all_events(story) for m in e[1:] if m)
         for mention, role in roles.names.items():
             if mention not in PRONOUNS and mention not in arguments:
                 continue  # as the "Cove" of "at Traitors Cove", which is no participant

@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ..errors import InputError
 from .common import DEFAULT_HOST, Host, Preset, Presets, Report, check_folder, report
 
 
 def characters(
-    novels: Annotated[
-        Path | None, typer.Option(help="PDNC's labelled novels: JSON lines, or their folder.")
-    ] = None,
+    answers: Annotated[
+        Path, typer.Option(help="The folder that has pdnc/ and litbank_quotations/.")
+    ],
     litbank: Annotated[
         Path | None, typer.Option(help='LitBank\'s coreference, for "he" and "she" in speech.')
     ] = None,
@@ -27,18 +26,17 @@ def characters(
     """Score characters, speakers and pronouns in speech on whole novels, beside a baseline."""
     import torch
 
-    from ..corpus.gold.coreference import litbank_files, read_labelled
+    from ..corpus.gold.files import CONLL, find_litbank
     from ..data import PRESETS
-    from ..evaluation.characters import evaluate_characters, read_novels
+    from ..evaluation.characters import evaluate_characters, read_excerpts, read_novels
     from ..pipeline.entity_chains import EntityChains
     from ..pipeline.host import load_host
 
-    if novels is None and litbank is None:
-        raise InputError("There is nothing to score. Give --novels, --litbank or both.")
-    books = read_novels(novels, split) if novels else []
-    files = litbank_files(litbank, split) if litbank else []
+    novels = read_novels(answers / "pdnc" / "eval.jsonl.xz", split)
+    files = find_litbank(litbank, CONLL, split) if litbank else []
     nlp = load_host(model, exclude=["ner"])
+    quotations = answers / "litbank_quotations" / "all.jsonl.xz"
+    excerpts = read_excerpts(nlp, files, quotations) if files else ()
     pipe = EntityChains(source="builtin", weights=PRESETS[preset.value])
     with torch.no_grad():
-        excerpts = read_labelled(nlp, files, partial=True)
-        report(evaluate_characters(nlp, pipe, books, excerpts, cache), output)
+        report(evaluate_characters(nlp, pipe, novels, excerpts, cache), output)

@@ -13,7 +13,7 @@ from ..annotations.entities import span_text
 from ..annotations.records import CastRecord, EntityRecord, QuoteRecord
 from ..annotations.source import source_offsets
 from ..atomic import write_atomic
-from ..corpus.gold.coreference import Labelled
+from ..corpus.gold.coreference import Labelled, read_labelled
 from ..errors import InputError
 from ..fingerprint import digest
 from ..formats.text import read_jsonl
@@ -21,7 +21,7 @@ from ..linguistics.characters import find_characters
 from ..linguistics.cleaning import clean
 from ..linguistics.coreference.naming import name_entities
 from ..linguistics.parse import Parse
-from ..linguistics.quotes import find_quotes, is_utterance
+from ..linguistics.quotes import find_quotes
 from ..pipeline.entity_chains import EntityChains, bundled_lexicon
 from ..pipeline.layers import read_parse
 from ..pipeline.long_texts import annotate_text
@@ -36,11 +36,10 @@ DEV_NOVELS = ("PrideAndPrejudice", "TheMysteriousAffairAtStyles")
 """The only novels of PDNC whose errors were read when the rules were written."""
 
 
-def read_novels(path: Path, split: str) -> list[Json]:
-    """The novels of a split, from a file of JSON lines or a folder that has one."""
+def read_novels(file: Path, split: str) -> list[Json]:
+    """The novels of a split of PDNC."""
     if split not in ("dev", "test", "all"):
         raise InputError(f"Unknown split {split!r}. Use one of: dev, test, all.")
-    file = path / "eval.jsonl.xz" if path.is_dir() else path
     novels = []
     for number, row in read_jsonl(file):
         if missing := {"id", "text", "characters", "quotations"} - row.keys():
@@ -50,11 +49,21 @@ def read_novels(path: Path, split: str) -> list[Json]:
     return novels
 
 
+def read_excerpts(
+    nlp: Language, files: Sequence[Path], quotations: Path
+) -> Iterator[tuple[Labelled, Json]]:
+    """LitBank's parsed excerpts that have quotes, each with its row of `quotations`."""
+    rows = {row.get("id"): row for _, row in read_jsonl(quotations) if row.get("quotations")}
+    quoting = [file for file in files if file.stem in rows]
+    excerpts = read_labelled(nlp, quoting, partial=True)
+    return zip(excerpts, (rows[file.stem] for file in quoting), strict=True)
+
+
 def evaluate_characters(
     nlp: Language,
     pipe: EntityChains,
     novels: Iterable[Json],
-    excerpts: Iterable[Labelled],
+    excerpts: Iterable[tuple[Labelled, Json]],
     cache: Path | None = None,
 ) -> dict[str, list[Row]]:
     """A table of all measures beside a baseline, and one of each novel's figures."""
@@ -69,10 +78,10 @@ def evaluate_characters(
             if system == OURS:
                 shares = {m: 100 * _share(np.sum(scores[m], axis=0)) for m in MEASURES if scores[m]}
                 by_novel.append({"novel": novel["id"]} | shares)
-    for excerpt in excerpts:
+    for excerpt, labels in excerpts:
         parse = read_parse(excerpt.doc, pipe.name)
         for system, found in _run(pipe, excerpt.doc, parse).items():
-            counts[THIRD_PERSON][system].append(count_third_persons(excerpt, parse, found))
+            counts[THIRD_PERSON][system].append(count_third_persons(excerpt, labels, parse, found))
     rows = [
         {"measure": measure, "count": sum(total for _, total in counts[measure][OURS])}
         | {system: _estimate(items) for system, items in counts[measure].items()}
@@ -140,15 +149,14 @@ def _answers(doc: Doc, found: Found) -> Answers:
     return Answers(mentions, _names(doc, found), quotes)
 
 
-def count_third_persons(excerpt: Labelled, parse: Parse, found: Found) -> Count:
+def count_third_persons(excerpt: Labelled, labels: Json, parse: Parse, found: Found) -> Count:
     """Of the "he", "she" and "him" in speech whose referent has a name, those named rightly."""
     doc, names = excerpt.doc, _names(excerpt.doc, found)
     ours = {m.head: k for k, entity in enumerate(found[0]) for m in entity.mentions}
     chains = {str(k): chain for k, chain in enumerate(excerpt.chains)}
     aliases = {k: list(_proper_names(parse, chain)) for k, chain in chains.items()}
     cast = Cast(aliases)
-    quotes = [quote for quote in parse.cached(find_quotes) if is_utterance(parse, quote)]
-    spoken = {i for quote in quotes for i in range(quote.start, quote.end)}
+    spoken = _spoken_tokens(doc, labels)
     answers = [
         head in ours and cast.identify(names[ours[head]]) == k
         for k, chain in chains.items()
@@ -156,6 +164,14 @@ def count_third_persons(excerpt: Labelled, parse: Parse, found: Found) -> Count:
         if aliases[k] and head in spoken and doc[head].lower_ in ("he", "she", "him")
     ]
     return sum(answers), len(answers)
+
+
+def _spoken_tokens(doc: Doc, labels: Json) -> set[int]:
+    """The tokens in labelled quotes. The two texts differ only in their white space."""
+    theirs = np.cumsum([0, *(not character.isspace() for character in labels["text"])])
+    ours = np.cumsum([0, *(len("".join(token.text.split())) for token in doc)])
+    edges = (theirs[[quote["start"], quote["end"]]] for quote in labels["quotations"])
+    return {i for edge in edges for i in range(*ours.searchsorted(edge))}
 
 
 def _proper_names(parse: Parse, chain: Iterable[tuple[int, bool]]) -> Iterator[str]:

@@ -15,6 +15,8 @@ SPEECH_VERBS = frozenset(
     stammer state suggest tell testify think tweet urge warn whisper wonder write yell""".split()
 )
 
+_PHRASAL = frozenset([("go", "on"), ("put", "in"), ("break", "in"), ("burst", "out")])
+
 _DOUBLE = frozenset('"“”«»„')
 _SINGLE = frozenset("'‘’`")
 MARKS = _DOUBLE | _SINGLE
@@ -204,11 +206,16 @@ def _attribute(parse: Parse, owner: list[int], start: int, end: int, outer: int)
                 source = parse.child(i + 1, "pobj")
                 if source is not None and owner[source] == outer:
                     return Quote(start, end, source, i)
-            if parse.pos[i] == "VERB" and (parse.lemmas[i] in SPEECH_VERBS or tags_along):
+            if parse.pos[i] == "VERB" and (_is_cue(parse, i) or tags_along):
                 speaker = _speaker(parse, owner, i)
                 if speaker is not None and _introduces(parse, i, start, end):
                     return Quote(start, end, speaker, i)
     return Quote(start, end, None, None)
+
+
+def _is_cue(parse: Parse, i: int) -> bool:
+    lemma = parse.lemmas[i]
+    return lemma in SPEECH_VERBS or (lemma, *parse.lower[i + 1 : i + 2]) in _PHRASAL
 
 
 def _plain_tag(parse: Parse, owner: list[int], end: int, outer: int) -> tuple[int, int] | None:

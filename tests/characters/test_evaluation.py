@@ -1,4 +1,5 @@
 import json
+import lzma
 
 import pytest
 
@@ -11,6 +12,7 @@ from spacy_scripts.scoring.characters import (
     SECOND_PERSON,
     SPEAKERS,
     TAGS,
+    THIRD_PERSON,
     Answers,
     Cast,
     score_novel,
@@ -63,16 +65,32 @@ def test_a_link_counts_only_under_the_right_name():
     }
 
 
+def save(folder, name, row):
+    (folder / name).parent.mkdir()
+    (folder / name).write_bytes(lzma.compress(json.dumps(row).encode()))
+
+
 def test_the_command_scores_a_novel_and_keeps_its_parse(tmp_path):
-    novels, output = tmp_path / "novels.jsonl", tmp_path / "scores.json"
-    novels.write_text(json.dumps(NOVEL) + "\n")
-    characters(novels, preset=Presets.fast, cache=tmp_path / "parses", output=output)
-    [row] = json.loads(output.read_text())["Each novel"]
+    words = "Tom left . He ran . “ Ann saw him , ” said Mary .".split()
+    marks = {"Tom": "(1)", "He": "(1)", "him": "(1)", "Ann": "(2)", "Mary": "(3)"}
+    lines = [f"story 0 {i} {word} - {marks.get(word, '-')}\n" for i, word in enumerate(words)]
+    (tmp_path / "story.conll").write_text("".join(lines), "utf-8")
+    text = " ".join(words)
+    quotations = [{"start": text.index("“"), "end": text.index("”") + 1}]
+    excerpt = {"id": "story", "text": text, "quotations": quotations}
+    save(tmp_path, "litbank_quotations/all.jsonl.xz", excerpt)
+    save(tmp_path, "pdnc/eval.jsonl.xz", NOVEL)
+    output, cache = tmp_path / "scores.json", tmp_path / "parses"
+    characters(tmp_path, tmp_path / "story.conll", preset=Presets.fast, cache=cache, output=output)
+    tables = json.loads(output.read_text())
+    [third] = [row for row in tables["Characters and speakers"] if row["measure"] == THIRD_PERSON]
+    assert (third["count"], third["spacy-scripts"][0]) == (1, 100)
+    [row] = tables["Each novel"]
     assert [row[measure] for measure in (CHARACTERS, SPEAKERS, SECOND_PERSON)] == [100] * 3
     assert len(list((tmp_path / "parses").iterdir())) == 1
 
 
 def test_a_novel_without_labels_is_refused(tmp_path):
-    (tmp_path / "novels.jsonl").write_text('{"id": "x", "text": "Hush."}\n')
-    with pytest.raises(InputError, match=r"novels\.jsonl, line 1: the field 'characters'"):
-        characters(tmp_path / "novels.jsonl")
+    save(tmp_path, "pdnc/eval.jsonl.xz", {"id": "x", "text": "Hush."})
+    with pytest.raises(InputError, match=r"eval\.jsonl\.xz, line 1: the field 'characters'"):
+        characters(tmp_path)

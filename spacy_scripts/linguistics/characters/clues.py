@@ -47,6 +47,13 @@ def find_clues(story: Story, t: int, before: int, after: int) -> Clues:
         clues.speaker.extend(_beats(story, t, before, after))
     else:
         clues.speaker.append(_clue(story, tag, 3000))
+        if tag.mention.kind in ("he", "she") and tag.mention.head > turn.start:
+            leads = _beats(story, t, before, turn.start)
+            clues.speaker.extend(
+                c._replace(odds=6)
+                for c in leads
+                if c.reference.mention.head < turn.start and c.reference.entity.gender == tag.gender
+            )
         if owner := _owner(story, tag):  # "said her sister"
             clues.speaker.append(Clue(owner, 0.05, 0))
             clues.addressee.append(Clue(owner, 4, 0))
@@ -87,7 +94,7 @@ def _clue(story: Story, reference: Reference, odds: float) -> Clue:
     if reference.is_settled or mention.kind not in ("he", "she", "noun", "other"):
         doubt = 0.02 * (mention.word in KIN and not reference.naming)
     elif mention.kind in ("he", "she"):
-        doubt = 0.3
+        doubt = 0.55
     elif story.parse.lower[mention.start] in ("a", "an", "another", "some", "one"):
         doubt = 0.002
     elif mention.word in PEOPLE or mention.word in KIN or mention.word in COMPANIONS:

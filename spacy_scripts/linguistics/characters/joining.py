@@ -150,13 +150,16 @@ def _in_apposition(story: Story, reference: Reference) -> Entity | None:
 def follow_chains(story: Story) -> None:
     """Give every other mention of a chain to the chain's nearest name that agrees with it.
 
-    In a long text, a name that is hardly used does not hold a chain for long.
+    In a long text, a name that is hardly used does not hold a chain for long, and "her sister" is
+    a new person after a long silence.
     """
     anchors: dict[int, dict[str, Reference]] = defaultdict(dict)
     for reference in reversed(story.references):
         if reference.is_settled:
             _anchor(anchors[reference.chain], reference)
     is_long = len(story.parse) > _SCENE
+    own: dict[int, Entity] = defaultdict(Entity)
+    seen: dict[int, int] = {}
     for reference in story.references:
         if reference.is_settled:
             _anchor(anchors[reference.chain], reference)
@@ -167,7 +170,12 @@ def follow_chains(story: Story) -> None:
             uses = sum(anchor.entity.names.values()) if anchor.entity.is_person else 1
             if abs(reference.mention.head - anchor.mention.head) > _RECENT * (1 + uses):
                 anchor = None
-        entity = reference.entity = anchor.entity if anchor else story.chains[reference.chain]
+        if not anchor:
+            chain, head = reference.chain, reference.mention.head
+            if is_long and own[chain].is_person and head - seen.get(chain, head) > 3 * _RECENT:
+                own[chain] = Entity()
+            seen[chain] = head
+        entity = reference.entity = anchor.entity if anchor else own[reference.chain]
         if not entity.names and not entity.gender:
             entity.gender = gender
             entity.is_person |= bool(gender) or story.describes_person(reference.mention)
@@ -218,6 +226,8 @@ def adopt_strays(story: Story) -> None:
     It has if it has no name or description, or if it was last described long ago and someone
     far more important has been named since.
     """
+    if len(story.parse) < _SCENE:  # The resolver has seen it all, and chose not to link.
+        return
     personal = ("he", "she", "i", "you")
     nominal = {r.entity for r in story.references if r.mention.kind not in personal}
     uses = Counter(r.entity for r in story.references if r.naming)

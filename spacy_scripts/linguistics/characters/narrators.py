@@ -88,7 +88,8 @@ def _letters(story: Story) -> Iterator[Inset]:
             continue
         readers = [r.entity for r in story.between(opening + 1, opening + 4) if r.naming]
         for end in starts[block + 1 : block + _LETTER]:
-            if story.voices[end - 1] == NARRATION and (signed := signature(story, start, end)):
+            signed = signature(story, start, end)
+            if signed and signed.voice == NARRATION:
                 yield Inset(start, end, signed.entity, readers[0] if readers else None)
                 break
 

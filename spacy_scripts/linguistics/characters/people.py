@@ -108,7 +108,7 @@ class People:
         is_given = any(use.is_narrated(n) and name.head not in n.words for n in entity.names)
         is_relative = name.title not in titles or (is_given and use.is_narrated(name))
         is_relative = is_relative and bool(name.title) and _is_family(name, entity)
-        if is_part and not is_relative:
+        if is_part and not (is_relative and use.counts[name] < 10 * _size(entity)):
             return use.meetings([name], entity.names) > _OFTEN_MET
         if not use.answers([name], entity.names) and name.title not in titles - {""}:
             if name.gender and use.leaning(entity.names) not in ("", name.gender):

@@ -79,7 +79,7 @@ class Story:
         self.is_report = is_report(parse, self.turns)
         self.references: list[Reference] = []
         self.narrator: Entity | None = None
-        self.chains: list[Entity] = []
+        self._chains = 0
         for chain in chains:
             self._add(chain)
         self.at = {r.mention.head: r for r in self.references if r.mention.kind != "coordination"}
@@ -116,8 +116,8 @@ class Story:
             replace(m, kind="i", word="i", name=()) if is_clipped_i(self.parse, m.head) else m
             for m in chain
         ]
-        self.references += [Reference(m, len(self.chains), voices[m.head], entity) for m in chain]
-        self.chains.append(entity)
+        self.references += [Reference(m, self._chains, voices[m.head], entity) for m in chain]
+        self._chains += 1
 
     def _attach(self, namings: list[Naming]) -> None:
         """Give each name to the mentions that its words head. One that has none gets one."""

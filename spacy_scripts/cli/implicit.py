@@ -123,7 +123,7 @@ def implicit(
     from ..formats.relation_files import read_relations
     from ..models.implicit.checkpoint import read_network
     from ..pipeline.host import load_host
-    from ..pipeline.implicit_relation_classifier import DEFAULTS
+    from ..pipeline.implicit_relation_classifier import default_threshold
     from ..pipeline.layers import preset_of
     from ..training.implicit.readers import read_labelled
 
@@ -133,7 +133,7 @@ def implicit(
     docs = read_labelled(
         load_host(model, exclude=["ner"]), documents, _split(types), preset_of(weights)
     )
-    least = DEFAULTS["threshold"] if threshold is None else threshold
+    least = default_threshold(weights) if threshold is None else threshold
     report(evaluate_implicit(network, least, docs, documents), output)
 
 

@@ -9,14 +9,20 @@ from .disrpt import read_disrpt
 from .files import files_in
 from .pdtb import raw_text_path, read_pdtb
 from .relations import LabelledText
+from .sentence_pairs import read_sentence_pairs
 
-_READERS = {".rels": read_disrpt, ".json": read_conll2016, ".jsonl": read_conll2016}
+_READERS = {
+    ".rels": read_disrpt,
+    ".json": read_conll2016,
+    ".jsonl": read_conll2016,
+    ".tsv": read_sentence_pairs,
+}
 
 
 def read_relations(
     paths: Iterable[Path], types: Collection[str] = ("Explicit",)
 ) -> list[LabelledText]:
-    """The documents of DISRPT `.rels`, CoNLL-2016 `.json` and PDTB 3 pipe files.
+    """The documents of DISRPT `.rels`, CoNLL-2016 `.json`, `.tsv` pairs and PDTB 3 pipe files.
 
     A folder stands for its `.rels` files or its `relations.json`, or else for all the
     pipe files below it. Each path must have a relation of one of the `types`.

@@ -21,8 +21,6 @@ from .encoding import token_vectors
 from .heads import Bundled, HeadPipe
 from .layers import prepare_pipeline
 
-_CONNECTIVES = "discourse/connectives.safetensors"
-
 
 @Language.factory(
     "discourse_annotator",
@@ -68,8 +66,10 @@ class DiscourseAnnotator(HeadPipe):
 
     layer = Layer.EXPLICIT
     bundled: ClassVar = {
-        "connectives": Bundled(_CONNECTIVES, fast=_CONNECTIVES),
-        "causes": Bundled(None),
+        "connectives": Bundled(
+            "heads/connectives.safetensors", fast="discourse/connectives.safetensors"
+        ),
+        "causes": Bundled("heads/causes.safetensors"),
     }
 
     def __init__(

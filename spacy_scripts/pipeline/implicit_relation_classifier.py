@@ -18,6 +18,7 @@ from ..annotations.discourse import DiscourseRelation
 from ..annotations.events import get_events
 from ..annotations.records import DiscourseRecord
 from ..annotations.store import Layer, Stored, write_layer
+from ..data import FAST
 from ..errors import PipelineError, ScriptsError
 from ..linguistics.implicit.causes import implied_causes
 from ..linguistics.implicit.labelled import LabelledDoc, all_labelled, labels_of
@@ -63,7 +64,7 @@ def make_implicit_relation_classifier(
     name: str,
     model: Model,
     weights: str | None,
-    threshold: float,
+    threshold: float | None,
     objective: Callable[..., Any],
     optimizer: Callable[..., Any],
 ) -> "ImplicitRelationClassifier":
@@ -90,7 +91,7 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
 
     weights: "bundled", "fast", "accurate", a folder, or `None` to train `model` afresh.
     threshold: keep a relation if the probability that its pair is related, and in that
-        sense, is at least this.
+        sense, is at least this. `None` is `default_threshold(weights)`.
     """
 
     needs = (*READS, _BundledVectors)
@@ -104,11 +105,12 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
         name: str,
         *,
         weights: str | None,
-        threshold: float,
+        threshold: float | None,
         objective: Callable[..., Any],
         optimizer: Callable[..., Any],
     ) -> None:
         super().__init__(vocab, model, name, weights)
+        threshold = default_threshold(weights) if threshold is None else threshold
         if not 0 <= threshold <= 1:
             raise PipelineError(
                 f"`{name}`: threshold is a probability from 0 to 1, not {threshold}."
@@ -269,6 +271,11 @@ class ImplicitRelationClassifier(LearnedPipe[PairNetwork]):
 
     def _forget(self) -> None:
         self.__dict__.pop("_optimizers", None)
+
+
+def default_threshold(weights: str | None) -> float:
+    """The least score at which most relations are right. The fast preset's is set by F1."""
+    return 0.2 if weights == FAST else 0.36
 
 
 @cache

@@ -1,5 +1,7 @@
 import pytest
 
+from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
+
 from ..trees import tree
 
 STATED = {
@@ -75,6 +77,7 @@ JUDGED = {
         "stated | The sheriff | speed | The truck crashed",
     "According to the mayor, the storm caused the outage.":
         "stated | the mayor | the storm | the outage",
+    "A leak is thought to be behind the blast.": "suspected | None | A leak | the blast",
     "The pump failed. This caused a flood.": "stated | None | The pump failed | a flood",
     "The boiler burst on Monday, injuring two stokers.":
         "stated | None | The boiler burst on Monday | injuring two stokers",
@@ -134,6 +137,20 @@ def test_status_and_source(read, text):
 def test_what_is_open_supposed_or_intended_is_neither_cause_nor_denied(read, text):
     doc = read(text)
     assert doc._.causes == doc._.denied_causes == []
+
+
+@pytest.mark.parametrize("text", JUDGED)
+def test_the_fast_preset_judges_alike(host, text):
+    doc = DiscourseAnnotator(weights="fast")(host(text, disable=["ner"]))
+    (found,) = [*doc._.causes, *doc._.denied_causes]
+    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == JUDGED[text]
+
+
+def test_the_tagger_tells_a_causal_after_from_a_temporal_one(read):
+    assert causes(read("The glider crashed after a wing broke off.")) == [
+        "a wing broke off | after | The glider crashed"
+    ]
+    assert causes(read("He slept after he ate.")) == []
 
 
 def test_a_participle_takes_the_clause_before_as_its_cause(annotator):

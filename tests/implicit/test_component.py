@@ -60,6 +60,18 @@ def test_a_reason_without_a_connective(annotate):
     assert link.score == relation.score
 
 
+def test_a_sure_reason_between_sentences_is_a_cause(annotate):
+    doc = annotate(MISSED)
+    [found], [relation] = doc._.causes, implicit(doc)
+    assert (found.cause.text, found.effect.text) == (
+        "Her alarm had failed",
+        "Priya missed the train",
+    )
+    assert (found.cue.text, found.status, found.score) == ("", "stated", relation.score)
+    assert to_dict(doc)["causes"][0]["cue"] == {"text": "", "start": 24, "end": 24}
+    assert annotate("He opened the door. He walked in.")._.causes == []
+
+
 def test_alone_it_fills_every_layer(annotate, host):
     five = spacy_scripts.add_pipes(spacy.blank("en", vocab=host.vocab))
     five.remove_pipe("incident_linker")
@@ -162,7 +174,9 @@ def test_cost_is_linear(annotate, host):
 
 def test_the_defaults_describe_the_bundled_weights():
     recipe = read_config(CONFIGS / "implicit" / "default.cfg")["model"]
-    assert read_network("bundled").config == DEFAULTS["model"] == recipe
+    assert read_network("fast").config == DEFAULTS["model"] == recipe
+    recipe = read_config(CONFIGS / "implicit" / "encoder.cfg")["model"]
+    assert read_network("bundled").config == recipe
 
 
 def test_all_weights_fit_in_60_megabytes():

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
+from spacy_scripts.errors import InputError
+from spacy_scripts.formats.relation_files import read_relations
 from spacy_scripts.linguistics.implicit.mining import mine_pairs
 from spacy_scripts.linguistics.implicit.pairs import Argument, spell
 from spacy_scripts.linguistics.implicit.proposals import propose_pairs
@@ -94,3 +96,15 @@ def test_any_part_of_any_tree_becomes_one_binary_tree(data):
     binary = binarise(parse, Argument.of(parse, tokens))
     leaves = bracket(binary, words)[-1].replace("(", "").replace(")", "").split()
     assert sorted(leaves) == sorted(words[i] for i in tokens)
+
+
+def test_sentence_pairs_are_read_as_short_texts(tmp_path):
+    file = tmp_path / "pairs.tsv"
+    file.write_text("# A comment\nMotive\tI left.\tIt was late.\nNoRel\tI left.\tOwls hoot.\n")
+    related, unrelated = read_relations([file], ["Implicit"])
+    [(kind, senses, _, [(start, end)], *_)] = related.relations
+    assert (kind, senses, related.text[start:end]) == ("Implicit", ("Motive",), "It was late.")
+    assert unrelated.relations[0].type == "NoRel"
+    file.write_text("Motive\tI left.")
+    with pytest.raises(InputError, match=r"pairs\.tsv, line 1"):
+        read_relations([file], ["Implicit"])

@@ -25,14 +25,14 @@ _TRANSITIVE = frozenset(
 )
 # These are causal only where their object is a happening: "drove the rise", not "the tractor".
 _FIGURATIVE = frozenset(
-    "breed create drive fuel generate ignite inspire produce spawn spur start stir stoke "
-    "unleash".split()
+    """breed create drive fan feed foment fuel generate ignite incite inspire kindle power produce
+    propel spawn spur start stimulate stir stoke unleash""".split()
 )
 _HAPPENINGS = MISHAPS | frozenset(
     """alarm anger backlash boom change chaos concern controversy crisis damage debate decline
-    demand drop fall fear gain growth hardship increase jump loss outcry outrage panic problem
-    protest rally recovery resentment rise rush shortage slump spike surge unrest violence
-    wave""".split()
+    demand downturn drop exodus fall fear frenzy gain growth hardship increase jump loss outcry
+    outrage panic problem protest rally recovery resentment rise rush shortage slump spike surge
+    unrest violence wave""".split()
 )
 _ENDINGS = ("tion", "sion", "ness")
 _COMPELLING = frozenset({"force", "compel", "oblige", "lead", "drive", "spur"})
@@ -57,7 +57,9 @@ def rule_statements(clauses: Clauses) -> Iterator[Statement]:
     """Each cue with its cause and effect, whether or not the text denies it."""
     parse = clauses.parse
     for i, (word, lemma) in enumerate(zip(parse.lower, parse.lemmas, strict=True)):
-        if word in _PREPOSITIONS or lemma in _LEMMAS or lemma in NOUN_CUES:
+        if word == "behind" and (found := _behind(parse, i)):
+            yield found
+        elif word in _PREPOSITIONS or lemma in _LEMMAS or lemma in NOUN_CUES:
             if parse.pos[i] == "VERB" and lemma in _LEMMAS:
                 found = _verbal(clauses, i)
             else:
@@ -93,6 +95,15 @@ def _prepositional(clauses: Clauses, key: int) -> Statement | None:
     if parse.lemmas[head] == "be" and is_complement:
         return _statement(cause, subject_of(parse, head), start, end, head)
     return Statement(cause, [_predication(clauses, head)], start, end)
+
+
+def _behind(parse: Parse, word: int) -> Statement | None:
+    """As in "a leak was behind the blast", but not "was behind the door"."""
+    copula, effect = parse.heads[word], parse.child(word, "pobj")
+    if parse.lemmas[copula] != "be" or effect is None or parse.lemmas[effect] not in _HAPPENINGS:
+        return None
+    cause = subject_of(parse, copula)
+    return None if cause is None else Statement(cause, [effect], word, word + 1, copula)
 
 
 def _verbal(clauses: Clauses, verb: int) -> Statement | None:

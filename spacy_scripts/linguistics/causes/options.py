@@ -31,9 +31,10 @@ _RULE_HEAD = 1.5
 
 
 def rule_cues(parse: Parse) -> dict[int, Statement]:
-    """What the rules find, by each cue's key word. Use `parse.cached`."""
+    """What the rules find, by each cue's key word or else its first. Use `parse.cached`."""
     found = rule_statements(parse.cached(Clauses))
-    return {key: s for s in found if (key := key_word(parse, range(s.start, s.end))) is not None}
+    keys = ((key_word(parse, range(s.start, s.end)), s) for s in found)
+    return {s.start if key is None else key: s for key, s in keys}
 
 
 def may_be_cue(parse: Parse, i: int) -> bool:

@@ -8,6 +8,7 @@ from itertools import product
 from ..discourse.choices import Scorer, weigh
 from ..discourse.clauses import REACH, Clauses
 from ..discourse.lexicon import read_words
+from ..discourse.meaning import is_comment
 from ..parse import Parse
 from .options import ROLES, cue_option, head_options, may_be_cue, rule_cues
 from .spans import phrase, statement_spans
@@ -15,8 +16,10 @@ from .statements import Statement, subject_of
 
 _AT_ONCE = 4096
 _LEAST_SCORE = 0.3
-_LEAST_SCORES = {"as": 0.5, "since": 0.5, "when": 0.45}
+_LEAST_SCORES = {"after": 0.4, "as": 0.5, "since": 0.5, "when": 0.45}
 """News, which the tagger learns from, uses these causally far more often than fiction does."""
+_LEAST_IN_NARRATION = 0.75
+_PERSONS = frozenset("i you he she we they".split())
 _BEAM = 4
 _COMPLEMENTS = ("dative", "dobj", "ccomp", "xcomp", "oprd")
 _ARISING = frozenset("come derive emanate ensue flow originate spring".split())
@@ -24,8 +27,9 @@ _OPENINGS = ("in the", "in", "on the", "on", "as a", "as the")
 
 
 def tagged_statements(parse: Parse, scorer: Scorer) -> Iterator[Statement]:
-    """The statements in the order of their cues. Each score is P(cue) P(cause, effect | cue)."""
+    """The statements of a text. A tagged one's score is P(cue) P(cause, effect | cue)."""
     clauses, rules = parse.cached(Clauses), parse.cached(rule_cues)
+    yield from (rule for key, rule in rules.items() if not may_be_cue(parse, key))
     for start in range(0, len(parse), _AT_ONCE):
         words = [i for i in range(start, min(start + _AT_ONCE, len(parse))) if may_be_cue(parse, i)]
         scores = scorer.scores("cue", [cue_option(clauses, i) for i in words])
@@ -39,8 +43,28 @@ def tagged_statements(parse: Parse, scorer: Scorer) -> Iterator[Statement]:
                 yield rule  # the tagger reads one sentence
             elif chances[cue] >= _LEAST_SCORE and (found := _best(clauses, cue, causes, effects)):
                 score = chances[cue] * found.score
-                if rule or score >= _LEAST_SCORES.get(parse.lower[cue], _LEAST_SCORE):
+                least = _least_score(clauses, cue, found)
+                if rule or (score >= least and _is_well_formed(clauses, cue, found)):
                     yield found._replace(score=score)
+
+
+def _least_score(clauses: Clauses, cue: int, statement: Statement) -> float:
+    """What someone does "after" or "when" mostly just comes next."""
+    parse, word = clauses.parse, clauses.parse.lower[cue]
+    subject = parse.child(statement.effect[0], "nsubj")
+    if word in ("after", "when") and subject is not None and parse.lower[subject] in _PERSONS:
+        return _LEAST_IN_NARRATION
+    return _LEAST_SCORES.get(word, _LEAST_SCORE)
+
+
+def _is_well_formed(clauses: Clauses, cue: int, statement: Statement) -> bool:
+    """Not "as she had expected", a price, or a verb whose effect is only joined to it by "and"."""
+    parse, effect = clauses.parse, statement.effect[0]
+    if parse.lower[cue] == "as":
+        return clauses.is_head[statement.cause] and not is_comment(clauses, statement.cause)
+    if parse.lemmas[cue] == "cost":
+        return len(statement.effect) > 1
+    return not (parse.heads[effect] == cue and parse.deps[effect] == "conj")
 
 
 def _statement(clauses: Clauses, cue: int, cause: int, effect: int) -> Statement:
@@ -51,7 +75,8 @@ def _statement(clauses: Clauses, cue: int, cause: int, effect: int) -> Statement
         parts = [i for i in parse.children[cue][: 2 * REACH] if parse.deps[i] in _COMPLEMENTS]
         effects = sorted({effect, *(i for i in parts if cue < i != cause)})
     if (rule := parse.cached(rule_cues).get(cue)) is not None:
-        effects = list(rule.effect) if effect in rule.effect else effects
+        is_misread = parse.heads[rule.effect[0]] == effect and parse.deps[effect] == "ccomp"
+        effects = list(rule.effect) if effect in rule.effect or is_misread else effects
         return Statement(cause, effects, rule.start, rule.end, rule.predicate)
     start, end, head = cue, cue + 1, parse.heads[cue]
     while parse.pos[cue] != "ADP" and end < min(max(cause, effect), cue + 3):

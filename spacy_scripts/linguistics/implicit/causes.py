@@ -8,7 +8,7 @@ from ..causes import cause_of_relation
 from ..discourse.clauses import Clauses
 from .pairs import Reading
 
-LEAST_SCORE = 0.45
+LEAST_SCORE = 0.4
 """A relation that is less sure than this gives no cause."""
 
 

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 """A scorer's features are part of the format: new ones go into a new group or architecture."""
 
 FILE_NAME = "implicit.safetensors"
-READY = {"bundled": "bundled", "fast": "bundled", "accurate": "accurate"}
+READY = {"bundled": "encoder", "fast": "bundled", "accurate": "accurate"}
 """The file in the package for each name that `weights` can be."""
 
 _unpack = partial(

@@ -11,7 +11,7 @@ from ...data import FAST
 from ...models.checkpoint import read_network
 from ...models.network import ScriptNetwork
 from ...reasoning.scorer import NetworkScorer, cosines
-from ...reasoning.script_model import ScriptModel
+from ...reasoning.script_model import ScriptModel, load
 from .counts import Matrix
 from .episodes import ROLES, Action
 
@@ -22,7 +22,8 @@ _BACKGROUND = 300
 class Knowledge:
     """Square tables over any list of actions."""
 
-    def __init__(self, network: ScriptNetwork) -> None:
+    def __init__(self, network: ScriptNetwork, meanings: ScriptModel) -> None:
+        self._meanings = meanings
         self._model, self._scorer = ScriptModel(network), NetworkScorer(network)
         predicates = network.vocabulary.predicates[:_BACKGROUND]
         self._usual = {
@@ -31,9 +32,17 @@ class Knowledge:
         }
 
     def similarity(self, actions: Sequence[Action]) -> Matrix:
-        """The cosines of their vectors, less what all actions of a role have in common."""
-        centres = {role: self._model.embed(usual).mean(0) for role, usual in self._usual.items()}
-        vectors = self._model.embed(_events(actions)) - [centres[a.role] for a in actions]
+        """How alike their contexts are, which is high for synonyms and for opposites."""
+        return self._cosines(self._model, actions)
+
+    def likeness(self, actions: Sequence[Action]) -> Matrix:
+        """How alike their meanings are, by vectors that keep opposites and roles apart."""
+        return self._cosines(self._meanings, actions)
+
+    def _cosines(self, model: ScriptModel, actions: Sequence[Action]) -> Matrix:
+        """Of their vectors, less what all actions of a role have in common."""
+        centres = {role: model.embed(usual).mean(0) for role, usual in self._usual.items()}
+        vectors = model.embed(_events(actions)) - [centres[a.role] for a in actions]
         return cosines(vectors, vectors)
 
     def affinity(self, actions: Sequence[Action]) -> Matrix:
@@ -56,7 +65,7 @@ class Knowledge:
 @cache
 def bundled_knowledge() -> Knowledge:
     """That of the bundled weights, on whose scale the thresholds of induction are set."""
-    return Knowledge(read_network(FAST))
+    return Knowledge(read_network(FAST), load())
 
 
 def _events(actions: Sequence[Action]) -> list[EventTuple]:

@@ -59,7 +59,8 @@ class Induction:
     def _induce(self, min_count: int) -> Iterator[Script]:
         actions, knowledge = self.actions, bundled_knowledge()
         similarity = knowledge.similarity(actions)
-        self._expectation = Expectation(actions, self.counts.together, similarity)
+        both = (similarity + knowledge.likeness(actions)) / 2
+        self._expectation = Expectation(actions, self.counts.together, both)
         steps = join_synonyms(actions, similarity, self.counts)
         edges = np.cumsum([0, *map(len, steps)])
         counts = self.counts.pooled(

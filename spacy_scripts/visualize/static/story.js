@@ -64,6 +64,7 @@ function show(before, toTop, toPicked) {
       picked ? passageDetail(picked) : person ? personDetail(person) : networkDetail(),
     ]);
     byId("detail").scrollTop = 0;
+    byId("announcement").textContent = byId("detail").querySelector("h2").textContent;
   }
 
   const top = Number(state.top) || 0;

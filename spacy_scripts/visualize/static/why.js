@@ -2,7 +2,9 @@
 
 const KEY_INCIDENTS = { least: 2, characters: 2500 };
 
-const dateOf = ({ time, doc }) => time?.[1] ?? doc.date;
+/** The date that any report gives for an incident. */
+const toldDate = (incident) =>
+  incident && reportsOf(incident).find(({ time }) => time?.[1])?.time[1];
 const likelyCauses = (relations) =>
   relations.filter((relation) => isCause(relation) && isLikely(relation));
 
@@ -65,7 +67,7 @@ function whyGuide(person) {
     (e) => !person || involves(e),
   );
   entries.sort(byPosition);
-  const date = ({ incident, doc }) => (incident ? dateOf(incident) : doc.date);
+  const date = ({ incident, doc }) => toldDate(incident) ?? doc.date;
   const isDated = docs.length > 1 && entries.some(date);
   if (isDated)
     entries.sort((a, b) => !date(a) - !date(b) || (date(a) ?? "").localeCompare(date(b) ?? ""));
@@ -74,7 +76,7 @@ function whyGuide(person) {
     label: "Incidents",
     content: (found) => entryContent(found, isDated),
     heading: isDated ? (found) => (date(found) ? dateInWords(date(found)) : "No date") : whereIs,
-    kind: ({ incident }) => (isDated && (incident?.time?.[1] ? "named" : "inferred")) || null,
+    kind: ({ incident }) => (isDated && (toldDate(incident) ? "named" : "inferred")) || null,
     pick: pickFromList,
     follows: !isDated,
   });
@@ -101,7 +103,7 @@ function entryContent({ told, incident, causes, doc }, isDated) {
   const reports = incident ? reportsOf(incident).length : 1;
   const facts = dotted(
     incident?.place && shortened(wordsOf(doc, incident.place), 40),
-    !incident?.time?.[1] && doc.date && "by the article's date",
+    !toldDate(incident) && doc.date && "by the article's date",
     reports > 1 ? counted(reports, "report") : shortened(whereIs(told) ?? "", 60),
   );
   const line = (cause) =>

@@ -65,10 +65,13 @@ def page_times(file: Path) -> list[dict[str, Any]]:
     return rows
 
 
-def main(text: Path, preset: Preset = Presets.default, output: Report = None) -> None:
-    """Print the CPU seconds of both commands, and the page's milliseconds."""
+def main(
+    text: Path, preset: Preset = Presets.default, keep: Path | None = None, output: Report = None
+) -> None:
+    """Print the CPU seconds of both commands, and the page's milliseconds. Keep the page if asked."""
     with tempfile.TemporaryDirectory() as folder:
-        page, options = Path(folder, "page.html"), (text, "--preset", preset.value, "--output")
+        page = (keep or Path(folder, "page.html")).resolve()
+        options = (text, "--preset", preset.value, "--output")
         annotate = command_seconds("annotate", *options, Path(folder, "annotated"))
         view = command_seconds("view", *options, page)
         row = {

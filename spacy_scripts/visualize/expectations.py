@@ -6,7 +6,10 @@ from functools import cache
 from tqdm import tqdm
 
 from ..annotations.labels import Relation
+from ..reasoning.english.realisation import realise
+from ..reasoning.results import PLAUSIBLE
 from ..reasoning.script_model import ScriptModel, load
+from ..reasoning.sentences import Sentence
 from .content import Json
 
 _RELATIONS = (Relation.REASON, Relation.RESULT, Relation.COREF_NEXT)
@@ -53,14 +56,16 @@ def _characters_first(documents: Sequence[Json]) -> list[Json]:
 
 
 def _predict(events: Sequence[Json], model: ScriptModel) -> None:
-    words = [event["words"] for event in events]
-    stories = [[(predicate, subject, object_)] for subject, predicate, object_ in words]
-    for event, found in zip(events, model.predict_many(stories, _RELATIONS, k=3), strict=True):
-        cased = {"i": "I"} | {name.lower(): name for name in event["words"][::2] if name}
+    stories = [[_statement(*event["words"])] for event in events]
+    answers = model.predict_many(stories, _RELATIONS, k=3, min_confidence=PLAUSIBLE)
+    for event, found in zip(events, answers, strict=True):
         event["expected"] = [
-            [
-                (" ".join(cased.get(w, w.replace("_", " ")) for w in (s, p, o) if w), None)
-                for (p, s, o), _ in predictions
-            ]
+            [(p.sentence, p.confidence and round(p.confidence, 2)) for p in predictions]
             for predictions in found.values()
         ]
+
+
+def _statement(subject: str | None, predicate: str, object_: str | None) -> Sentence:
+    """An event as a sentence, which keeps the letter case of its names."""
+    event = predicate, subject and subject.lower(), object_ and object_.lower()
+    return Sentence(realise((predicate, subject, object_)), [event])

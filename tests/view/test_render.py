@@ -2,11 +2,12 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_scripts import ScriptsError
+from spacy_scripts import ScriptsError, load
 from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
 from spacy_scripts.pipeline.entity_chains import EntityChains
 from spacy_scripts.pipeline.event_extractor import EventExtractor
 from spacy_scripts.pipeline.long_texts import annotate_text
+from spacy_scripts.reasoning.results import PLAUSIBLE
 from spacy_scripts.visualize import content, expectations
 from spacy_scripts.visualize.page import render
 
@@ -37,8 +38,17 @@ def test_expectations_are_the_models_with_names_in_their_case(nlp, model):
     doc = nlp(TEXT)
     event = shown(doc, model=model, max_expected=9)["events"][1]
     assert event["words"] == ["Mina", "poor", None] and event["state"]
+    for guesses, relation in zip(event["expected"], ["reason", "result", "coref_next"]):
+        predicted = model.predict(["Mina was poor."], relation, k=3, min_confidence=PLAUSIBLE)
+        assert guesses == [[found.sentence, round(found.confidence, 2)] for found in predicted]
+    sentences = [sentence for guesses in event["expected"] for sentence, _ in guesses]
+    assert sentences and all("Mina" in sentence for sentence in sentences)
+
+
+def test_a_model_without_confidences_gives_unrated_guesses(nlp):
+    event = shown(nlp(TEXT), model=load("fast"), max_expected=9)["events"][1]
     for guesses in event["expected"]:
-        assert len(guesses) == 3 and all("Mina" in sentence for sentence, _ in guesses)
+        assert [("Mina" in sentence, rating) for sentence, rating in guesses] == [(True, None)] * 3
 
 
 def test_the_characters_events_get_expectations_first(nlp, model):

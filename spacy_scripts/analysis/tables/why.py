@@ -34,7 +34,7 @@ _SCHEMA = pa.schema(
     }
 )
 _STATUSES = ("stated", "suspected", "hint", "denied")
-_ALIKE = 0.62  # the cosine of a cause and the mean of its group
+_ALIKE = 0.55  # the cosine of a cause and the mean of its group
 
 
 def list_causes(
@@ -72,10 +72,11 @@ def list_causes(
 
 
 def _read(tables: TableFolder, name: str, scores: NDArray[np.float32], least: float) -> list[Row]:
-    """The rows of a table of causes whose effect is a matching incident."""
+    """The rows of a table of causes whose effect is a matching incident, and not its cause."""
     sides = tables.table(name, ["cause_incident_id", "effect_incident_id"]).columns
     causes, effects = (pc.fill_null(side, -1).to_numpy() for side in sides)
-    chosen = np.flatnonzero((np.append(scores, 0)[effects] >= least) & (causes != effects))
+    matches = np.append(scores, 0) >= least
+    chosen = np.flatnonzero(matches[effects] & ~matches[causes])
     found = tables.take(name, chosen, tables.schema(name).names)
     columns = ["incident", "joined_id", "joined_date", "joined_place"]
     incidents = tables.take("incidents", effects[chosen], columns).to_pylist()

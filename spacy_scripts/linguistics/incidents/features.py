@@ -17,9 +17,9 @@ from .linking import (
     compare_participants,
     compare_times,
     is_retold,
-    is_story,
 )
 from .mentions import Mention
+from .settings import is_story
 from .words import COMMON_VERBS, GENERAL_NOUNS, is_event_noun
 
 _OPEN_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})

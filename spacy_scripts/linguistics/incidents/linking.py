@@ -7,7 +7,7 @@ from itertools import product, starmap
 from ...annotations.records import Phrase
 from ..parse import Parse
 from .mentions import Mention
-from .settings import date_parts
+from .settings import date_parts, is_story
 from .words import COMMON_VERBS, GENERAL_NOUNS, SPEECH_VERBS, kind_of
 
 Link = tuple[int, int]
@@ -18,10 +18,10 @@ MAX_SENTENCES = 60
 
 _SAME_KIND = 4
 _UNLIKE = -1.0
-_LEEWAY = 1.0  # for pairs of one kind; with it, the others would join causes to effects
+# The encoder finds any two happenings of one story alike, so a pair of two kinds must be sure.
+_SAME_KIND_BONUS, _OTHER_KIND_BONUS = 1.0, -1.0
+_LEAD = 2  # sentences in which a headline and a lead may each introduce the same incident
 _COMPARED = 12  # mentions of each cluster
-_PERSONS = frozenset("i me my you he him his she her".split())
-_STORY_SHARE = 0.045
 MISHAPS = frozenset(
     map(kind_of, "crash explode fire collapse derail sink capsize overturn shoot attack".split())
 )
@@ -55,7 +55,8 @@ def choose_links(
     The scorer learns from little data, so the rules' links stand, and so do their vetoes.
     """
     margins = {
-        (i, j): margin + _LEEWAY * (mentions[i].kind == mentions[j].kind)
+        (i, j): margin
+        + (_SAME_KIND_BONUS if mentions[i].kind == mentions[j].kind else _OTHER_KIND_BONUS)
         for (i, j), margin in margins.items()
         if not _are_apart(parse, mentions[i], mentions[j])
     }
@@ -137,7 +138,9 @@ def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int
 
 
 def _are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
-    """A story's verbs, verbs of speech, and two kinds in one sentence."""
+    """A story's verbs, verbs of speech, two kinds in one sentence, and "a crash" told late."""
+    if _is_another(parse, first, second):
+        return True
     if (
         first.kind != second.kind
         and parse.sentences[first.trigger] == parse.sentences[second.trigger]
@@ -148,9 +151,17 @@ def _are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
     return parse.cached(is_story) or not SPEECH_VERBS.isdisjoint((first.lemma, second.lemma))
 
 
+def _is_another(parse: Parse, first: Mention, second: Mention) -> bool:
+    """Whether the grammar of nouns tells two happenings apart."""
+    if len({parse.tags[m.trigger] == "NNS" for m in (first, second) if m.is_noun}) > 1:
+        return True
+    is_late = parse.sentences[second.trigger] > _LEAD
+    return second.is_new and is_late and parse.deps[second.trigger] != "attr"
+
+
 def is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
     """Whether nothing sets two mentions of one kind apart."""
-    if first.happened != second.happened or (second.is_new and first.is_new):
+    if first.happened != second.happened or _is_another(parse, first, second):
         return False
     if parse.sentences[second.trigger] - parse.sentences[first.trigger] > MAX_SENTENCES:
         return False
@@ -160,11 +171,5 @@ def is_retold(parse: Parse, first: Mention, second: Mention) -> bool:
         return False
     shared, differing = compare_participants(parse, first, second)
     if first.is_noun or second.is_noun:
-        are_plural = {parse.tags[m.trigger] == "NNS" for m in (first, second) if m.is_noun}
-        return len(are_plural) == 1 and (shared > 0 or not differing or second.is_definite)
+        return shared > 0 or not differing or second.is_definite
     return (shared > 0 or differing < 2) and not parse.cached(is_story)
-
-
-def is_story(parse: Parse) -> bool:
-    """Whether the text has the pronouns of narration, where "wept" twice is two happenings."""
-    return sum(word in _PERSONS for word in parse.lower) > max(_STORY_SHARE * len(parse), 1)

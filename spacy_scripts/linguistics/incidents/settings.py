@@ -56,6 +56,8 @@ _DURING = {
     "pobj": ("in", "during", "after", "by"),
     "pcomp": ("in", "after", "before", "by", "while"),
 }
+_PERSONS = frozenset("i me my you he him his she her".split())
+_STORY_SHARE = 0.045
 _MAX_CLIMB = 6
 _MAX_PLACE = 10
 
@@ -98,6 +100,11 @@ def date_parts(parse: Parse, start: int, end: int) -> dict[str, str]:
         return {}
     found = {unit: parts[unit][: 4 if unit == "Y" else 3] for unit in "YMWR" if unit in parts}
     return found | {"D": parts["D"].rstrip("stndrh").lstrip("0")} if "D" in parts else found
+
+
+def is_story(parse: Parse) -> bool:
+    """Whether the text has the pronouns of narration, where "wept" twice is two happenings."""
+    return sum(word in _PERSONS for word in parse.lower) > max(_STORY_SHARE * len(parse), 1)
 
 
 def is_named(parse: Parse, phrase: Phrase) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...annotations.labels import Modality
 from ...annotations.records import EventRecord
 from ..parse import Parse
-from .settings import date_parts
+from .settings import date_parts, is_story
 from .words import STATES, is_event_noun
 
 _TOLD = (Modality.ASSERTED, Modality.REPORTED)
@@ -49,7 +49,8 @@ def prior_margin(parse: Parse, event: EventRecord) -> float:
     times = (phrase for role, phrase, *_ in event.arguments if role == "time")
     is_dated = any(date_parts(parse, start, end) for start, end, _ in times)
     is_elided = any(parse.lower[i] == "'d" for i in children)  # it has mostly seen "would" so
-    return _SURE * (is_told(event) and (is_dated or is_elided))
+    is_news = event.modality == Modality.REPORTED and not parse.cached(is_story)
+    return _SURE * (is_told(event) and (is_dated or is_elided or is_news))
 
 
 def revise_modality(parse: Parse, event: EventRecord, margin: float) -> EventRecord:

@@ -81,6 +81,12 @@ _KINDS = {
     attack assault
     protest demonstrate demonstration rally
     resign resignation step_down quit
+    escape flee getaway
+    riot unrest
+    outage blackout downtime
+    repair restore fix
+    charge accuse indict indictment
+    buy purchase acquire acquisition
     lose loss
     sell sale
     choose choice

@@ -42,7 +42,7 @@ class EntityChains(HeadPipe):
     """
 
     layer = Layer.ENTITIES
-    bundled: ClassVar = {"resolver": Bundled(_RESOLVER, fast=_RESOLVER)}
+    bundled: ClassVar = {"resolver": Bundled("heads/resolver.safetensors", fast=_RESOLVER)}
 
     def __init__(
         self,

@@ -78,7 +78,7 @@ def _third_person(
     seen: dict[str, list[int]] = defaultdict(list)
     by_word: dict[str, list[int]] = defaultdict(list)
     for i, mention in enumerate(mentions):
-        if takes_part[i] or (mention.kind == "it" and _is_empty(parse, mention)):
+        if takes_part[i] or is_empty(parse, mention):
             continue
         kind, groups = mention.kind, _groups(mention)
         found = by_word[mention.word][-3:]
@@ -126,10 +126,10 @@ def initials(mention: Mention) -> str:
     return mention.name[0].replace(".", "")
 
 
-def _is_empty(parse: Parse, it: Mention) -> bool:
+def is_empty(parse: Parse, it: Mention) -> bool:
     """Whether it refers to nothing, as in "it rained", "it was sunny" or "it is said that"."""
     verb, role = parse.heads[it.head], parse.deps[it.head]
-    if role not in ("nsubj", "nsubjpass"):
+    if it.kind != "it" or role not in ("nsubj", "nsubjpass"):
         return False
     if parse.deps[verb] == "aux":
         verb = parse.heads[verb]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from ..parse import Parse
-from .candidates import Choice
+from .candidates import Choice, is_empty
 from .constraints import find_disjoint
 from .features import MentionTable
 from .lexicon import Lexicon
@@ -32,6 +32,7 @@ def resolve(
     if vectors is not None:
         mentions = add_proposals(parse, mentions)
     places, namesakes, table, choices = pose_problem(parse, mentions, lexicon, vectors)
+    choices = [(i, found) for i, found in choices if not is_empty(parse, mentions[i])]
     ranked = ranker.rank(table, choices) if choices else ()
     disjoint = find_disjoint(parse, mentions, places, {i for i, _ in choices})
     chains = link_mentions(mentions, namesakes, disjoint, ranked)

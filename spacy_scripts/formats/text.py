@@ -1,22 +1,12 @@
-"""Read text files, and files of JSON lines."""
+"""Read JSON lines."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..decoding import content_suffix, is_stream, read_lines, read_text
+from ..decoding import read_lines
 from ..errors import InputError
-
-__all__ = [
-    "content_suffix",
-    "filled_lines",
-    "is_stream",
-    "parse_object",
-    "read_jsonl",
-    "read_lines",
-    "read_text",
-]
 
 
 def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -68,7 +68,7 @@ def page_times(file: Path) -> list[dict[str, Any]]:
 def main(
     text: Path, preset: Preset = Presets.default, keep: Path | None = None, output: Report = None
 ) -> None:
-    """Print the CPU seconds of both commands, and the page's milliseconds. Keep the page if asked."""
+    """Print the times of both commands and of the page. --keep names a file for the page."""
     with tempfile.TemporaryDirectory() as folder:
         page = (keep or Path(folder, "page.html")).resolve()
         options = (text, "--preset", preset.value, "--output")

@@ -96,8 +96,9 @@ def test_a_narrator_has_the_name_that_others_use_and_a_letter_has_its_own(read):
     assert found == ["Watkins", "Clara Dunn", "Watkins"]
 
 
-def test_a_heading_hands_the_story_to_another_narrator(read):
-    doc = read("Dr. Frome's Journal\n\nI bought a horse.\n\nClara Dunn's Diary\n\nI sold the farm.")
+@pytest.mark.parametrize("heading", ["Dr. Frome's Journal", "DR. FROME’S NARRATIVE."])
+def test_a_heading_hands_the_story_to_another_narrator(read, heading):
+    doc = read(f"{heading}\n\nI bought a horse.\n\nClara Dunn's Diary\n\nI sold the farm.")
     assert [subject(doc, verb).name for verb in ("buy", "sell")] == ["Dr. Frome", "Clara Dunn"]
 
 

@@ -8,13 +8,8 @@ from ..coreference.mentions import Mention
 from ..parse import Parse
 from .aliasing import apply_aliases
 from .cast import record_story
-from .joining import (
-    adopt_strays,
-    follow_chains,
-    settle_descriptions,
-    settle_names,
-    settle_relatives,
-)
+from .descriptions import settle_descriptions, settle_relatives
+from .joining import adopt_strays, follow_chains, settle_names
 from .name_use import NameUse
 from .narrators import settle_narrators
 from .people import People

@@ -14,6 +14,7 @@ from .turns import NARRATION, find_labels, find_turns, is_report
 from .words import ADDRESSES, ENDEARMENTS, GENDER_OF, KIN, NAME_TITLES, NOT_PEOPLE
 
 _NAMEABLE = ("name", "noun", "other")
+_SOUNDS = frozenset("voice tone cry whisper reply answer letter note other one".split())
 _CALLS = frozenset("yes no well now why come but then please hello hi thanks".split())
 
 
@@ -87,6 +88,9 @@ class Story:
         self._attach(find_names(parse, lexicon, [label[:2] for label in labels]))
         self.references.sort(key=lambda reference: reference.mention.head)
         self._heads = [reference.mention.head for reference in self.references]
+        tags = (self.tag(t) for t in range(len(self.turns)) if not self.is_report)
+        talking = Counter(tag.mention.word for tag in tags if tag and tag.mention.kind == "noun")
+        self._talking = {w for w, count in talking.items() if count > 2 and w not in _SOUNDS}
         self.said: list[list[Reference]] = [[] for _ in self.turns]
         for reference in self.references:
             if reference.voice != NARRATION:
@@ -104,11 +108,12 @@ class Story:
         return None if head is None else self.at.get(head)
 
     def describes_person(self, mention: Mention) -> bool:
-        """Whether it is a singular noun for a person, or for an animal that could be one."""
+        """Whether it is a singular noun for a person, an animal, or anything that keeps talking."""
         word = mention.word
         if mention.kind not in ("noun", "name") or mention.plural:
             return False
-        return word in GENDER_OF or word in ANIMALS or self.lexicon.rate(word)[0] > 0.5
+        is_listed = word in GENDER_OF or word in ANIMALS or word in self._talking
+        return is_listed or self.lexicon.rate(word)[0] > 0.5
 
     def _add(self, chain: Sequence[Mention]) -> None:
         entity, voices = Entity(), self.voices

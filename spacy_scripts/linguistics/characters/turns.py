@@ -94,7 +94,9 @@ def find_labels(parse: Parse, lexicon: Lexicon) -> list[Label]:
         said = map(PRONOUNS.get, parse.lower[label.speech : label.speech + 30])
         is_personal = not {"i", "you", "we"}.isdisjoint(said)
         signs = is_person + is_repeated + is_personal + bool(match["note"])
-        is_plain = match["stop"] == "." and not (is_person or is_repeated)
+        is_heading = parse.blocks[label.speech] != parse.blocks[label.start]
+        is_heading = is_heading and (counts[match["name"].lower()] < 2 or "'s" in name)
+        is_plain = match["stop"] == "." and (is_heading or not (is_person or is_repeated))
         if signs + (is_person and (match["name"].isupper() or len(found) > 1)) > 1 and not is_plain:
             labels.append(label)
     return labels

@@ -56,14 +56,14 @@ def _link(scorer: Any, doc: Doc, parse: Parse, mentions: Sequence["Mention"]) ->
     import torch
 
     from ..linguistics.incidents.features import find_pairs, pair_features
-    from ..linguistics.incidents.linking import choose_links
+    from ..linguistics.incidents.linking import are_apart, choose_links
     from ..models.incidents.links import Pairs, mention_vectors
     from .encoding import token_vectors
 
     vectors = mention_vectors(token_vectors(doc), [mention.trigger for mention in mentions])
-    if not (
-        pairs := find_pairs(parse, mentions, torch.nn.functional.normalize(vectors[:, 0]).numpy())
-    ):
+    pairs = find_pairs(parse, mentions, torch.nn.functional.normalize(vectors[:, 0]).numpy())
+    pairs = [(i, j) for i, j in pairs if not are_apart(parse, mentions[i], mentions[j])]
+    if not pairs:
         return []
     features = [pair_features(parse, mentions[i], mentions[j]) for i, j in pairs]
     logits = scorer.margins(

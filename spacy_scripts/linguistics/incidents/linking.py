@@ -52,13 +52,12 @@ def choose_links(
     """Average-link clustering, the surest pair first, so that one error joins no two incidents.
 
     A pair that was too unlike to be scored counts against a link, unless it is of one kind.
-    The scorer learns from little data, so the rules' links stand, and so do their vetoes.
+    The scorer learns from little data, so the rules' links stand too.
     """
     margins = {
         (i, j): margin
         + (_SAME_KIND_BONUS if mentions[i].kind == mentions[j].kind else _OTHER_KIND_BONUS)
         for (i, j), margin in margins.items()
-        if not _are_apart(parse, mentions[i], mentions[j])
     }
     for link in link_by_rules(parse, mentions):
         margins[link] = max(margins.get(link, 0), 0) - _UNLIKE
@@ -137,7 +136,7 @@ def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int
     return found
 
 
-def _are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
+def are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
     """A story's verbs, verbs of speech, two kinds in one sentence, and "a crash" told late."""
     if _is_another(parse, first, second):
         return True

@@ -1,5 +1,7 @@
 """The cause and the effect in a discourse relation."""
 
+from itertools import pairwise
+
 from ...annotations.records import DiscourseRecord, Ranges
 from ..discourse.clauses import Clauses, neighbour
 from ..discourse.extents import Extent
@@ -36,7 +38,7 @@ def relation_statement(
 
 
 def _tells_why(clauses: Clauses, relation: DiscourseRecord) -> bool:
-    """Not the "So" that opens a turn of talk, "so did she", "so he said" or "sat thus"."""
+    """Not the "So" that opens a turn of talk, "so did she", "just as ... so" or "sat thus"."""
     parse, first, second = clauses.parse, relation.arg1_head, relation.arg2_head
     if len(relation.connective) != 1:
         return True
@@ -45,6 +47,11 @@ def _tells_why(clauses: Clauses, relation: DiscourseRecord) -> bool:
         return neighbour(parse, word - 1, -1)[0] in _OPENINGS or parse.tags[second] == "VBN"
     if parse.lower[word] != "so":
         return parse.lower[word] != "and"  # in "and so" the second word is the cue
+    before = parse.lower[
+        max(word - _LONGEST_CLAUSE, parse.sentence_starts[parse.sentences[word]]) : word
+    ]
+    if ("just", "as") in pairwise(before):
+        return False
     is_apart = parse.sentences[first] != parse.sentences[second]
     if parse.blocks[first] != parse.blocks[second] or (
         is_apart and parse.lemmas[first] in SPEECH_VERBS

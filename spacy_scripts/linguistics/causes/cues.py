@@ -21,7 +21,8 @@ _PREPOSITIONS = {
     "reason": ["by reason of"],
 }
 _TRANSITIVE = frozenset(
-    "cause trigger spark prompt provoke induce precipitate engender occasion".split()
+    """cause elicit engender evoke induce instigate occasion precipitate prompt provoke spark
+    trigger""".split()
 )
 # These are causal only where their object is a happening: "drove the rise", not "the tractor".
 _FIGURATIVE = frozenset(
@@ -38,9 +39,9 @@ _ENDINGS = ("tion", "sion", "ness")
 _COMPELLING = frozenset({"force", "compel", "oblige", "lead", "drive", "spur"})
 _PHRASAL = {"bring": "about", "set": "off", "touch": "off"}
 _LEADING = {"lead": "to", "result": "in", "contribute": "to", "give": "to"}
-_FOLLOWING = frozenset({"result", "stem", "arise"})
+_FOLLOWING = frozenset({"result", "stem", "arise", "ensue"})
 _ASCRIBING = {"blame": "on", "attribute": "to", "ascribe": "to"}
-_LEMMAS = frozenset({"die"}).union(
+_LEMMAS = frozenset({"die", "root"}).union(
     _TRANSITIVE, _FIGURATIVE, _COMPELLING, _PHRASAL, _LEADING, _FOLLOWING, _ASCRIBING
 )
 
@@ -111,6 +112,8 @@ def _verbal(clauses: Clauses, verb: int) -> Statement | None:
     lemma = parse.lemmas[verb]
     if lemma in _ASCRIBING:
         return _ascription(parse, verb)
+    if lemma == "root":
+        return _through(parse, verb, ("in",), subject_of(parse, verb))
     if lemma == "die":
         return _through(parse, verb, ("of", "from"), verb)
     if lemma in _FOLLOWING and (found := _through(parse, verb, ("from",), subject_of(parse, verb))):

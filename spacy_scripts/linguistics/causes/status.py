@@ -72,6 +72,7 @@ def judge(clauses: Clauses, statement: Statement, anchor: int | None = None) -> 
         denied |= _is_negated(parse, statement.cause)
     if anchor is None:
         anchor = statement.effect[0] if predicate is None else predicate
+    hedged |= parse.lemmas[anchor] in SUSPECTING and parse.child(anchor, "xcomp") is not None
     chain = list(_chain(parse, anchor))
     for word, governs in chain:
         # What modifies an effect holds whether or not the effect is negated, willed or wanted.

@@ -23,6 +23,11 @@ _PERSONS = frozenset("i you he she we they".split())
 _BEAM = 4
 _COMPLEMENTS = ("dative", "dobj", "ccomp", "xcomp", "oprd")
 _ARISING = frozenset("come derive emanate ensue flow originate spring".split())
+_PARTING = frozenset(
+    """abstain abstinence escape freedom protect protection recover recovery refrain relief removal
+    remove rescue save shelter withdrawal""".split()
+)
+_TIMES = frozenset("day hour minute moment month pause time week while year".split())
 _OPENINGS = ("in the", "in", "on the", "on", "as a", "as the")
 
 
@@ -58,10 +63,16 @@ def _least_score(clauses: Clauses, cue: int, statement: Statement) -> float:
 
 
 def _is_well_formed(clauses: Clauses, cue: int, statement: Statement) -> bool:
-    """Not "as she had expected", a price, or a verb whose effect is only joined to it by "and"."""
+    """Not "as she had expected", "relief from", "after a while", a price or a mere conjunct."""
     parse, effect = clauses.parse, statement.effect[0]
     if parse.lower[cue] == "as":
         return clauses.is_head[statement.cause] and not is_comment(clauses, statement.cause)
+    if parse.lower[cue] == "from":
+        return parse.lemmas[parse.heads[cue]] not in _PARTING
+    if parse.lower[cue] == "after":
+        return parse.lemmas[statement.cause] not in _TIMES or bool(
+            parse.child(statement.cause, "prep")
+        )
     if parse.lemmas[cue] == "cost":
         return len(statement.effect) > 1
     return not (parse.heads[effect] == cue and parse.deps[effect] == "conj")

@@ -168,7 +168,8 @@ class Retriever:
         self, story: Sequence[Statement], candidates: Sequence[Candidate], k: int
     ) -> list[Prediction]:
         tails, weights = self._commonsense.store.contents.tails, self._commonsense.mixer.confidence
-        confidences = (torch.tensor([c.evidence for c in candidates]) @ weights).sigmoid().tolist()
+        evidence = torch.tensor([c.evidence for c in candidates]).view(-1, len(weights))
+        confidences = (evidence @ weights).sigmoid().tolist()
         told = _predicates(all_events(story))
         chosen: list[Prediction] = []
         vectors: list[Tensor] = []

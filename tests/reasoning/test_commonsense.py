@@ -10,6 +10,7 @@ import spacy
 import spacy_scripts
 from spacy_scripts import ScriptsError
 from spacy_scripts.reasoning.results import PLAUSIBLE
+from spacy_scripts.reasoning.retrieval import Retriever
 from spacy_scripts.reasoning.scorer import cosines
 
 from ..cli.commands import fail, run
@@ -138,3 +139,8 @@ def test_who_was_killed_gets_no_motive_and_a_place_is_nobody(model):
     assert killed and not any("murderous" in p.sentence or "wanted" in p.sentence for p in killed)
     crashed = model.predict(["The plane crashed into a tree at Traitors Cove."], "result", 10)
     assert crashed and not any("Cove" in p.sentence for p in crashed)
+
+
+def test_a_story_without_any_candidate_gets_no_prediction(model, monkeypatch):
+    monkeypatch.setattr(Retriever, "_weigh", lambda *_: [])
+    assert model.predict([SHOT]) == []

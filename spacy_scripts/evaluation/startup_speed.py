@@ -12,6 +12,14 @@ from ..errors import ScriptsError
 from .experiments import Tables
 
 _SENTENCE = "Ann sold the farm because she needed money."
+# A child's peak memory starts at its parent's size, so a small process launches each.
+_LAUNCHER = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[2:], stdout=open(sys.argv[1], "wb"))
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status)
+"""
 
 
 def measure_startup(model: str, preset: str, repeats: int) -> Tables:
@@ -46,16 +54,15 @@ def measure_startup(model: str, preset: str, repeats: int) -> Tables:
 
 def _run(name: str, arguments: tuple[str, ...], folder: str) -> tuple[float, int]:
     """The process's CPU seconds and peak bytes. What it prints is kept under its name."""
-    with TemporaryDirectory() as cache, Path(folder, f"{name}.jsonl").open("wb") as output:
-        process = subprocess.Popen(
-            [sys.executable, *arguments],
+    with TemporaryDirectory() as cache:
+        done = subprocess.run(
+            [sys.executable, "-c", _LAUNCHER, f"{name}.jsonl", sys.executable, *arguments],
             cwd=folder,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
             env=os.environ | {"SPACY_SCRIPTS_CACHE": cache},
         )
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        raise ScriptsError(f"`{name}` failed. To see why, run: python {' '.join(arguments)}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit
+    if done.returncode:
+        raise ScriptsError(f"`{name}` failed: {done.stderr.strip()[-500:]}")
+    seconds, peak = done.stdout.split()
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)

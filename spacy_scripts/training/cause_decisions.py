@@ -16,7 +16,7 @@ from ..linguistics.causes.options import (
     rule_cues,
 )
 from ..linguistics.causes.spans import phrase
-from ..linguistics.causes.status import judge
+from ..linguistics.causes.status import find_stance
 from ..linguistics.discourse.choices import Decision
 from ..linguistics.discourse.clauses import Clauses, is_word
 from ..linguistics.discourse.senses import level_two
@@ -148,5 +148,5 @@ def _implying(parse: Parse, cause: Tokens) -> list[int]:
 def _is_unasserted(clauses: Clauses, i: int) -> bool:
     """Corpora leave out the causes that a text denies or doubts, but we need their cues."""
     rule = clauses.parse.cached(rule_cues).get(i)
-    stance = rule and judge(clauses, rule)
+    stance = rule and find_stance(clauses, rule)
     return rule is not None and (stance is None or stance.status != Status.STATED)

@@ -53,7 +53,7 @@ UNSTATED = [
 ]
 
 # The text, then: status | source | cause | effect.
-JUDGED = {
+STANCES = {
     "Officials have ruled out foul play as being the cause of the crash.":
         "denied | Officials | foul play | the crash",
     "The delay was not due to fog.": "denied | None | fog | The delay",
@@ -92,7 +92,7 @@ JUDGED = {
         "stated | None | Cheap credit | a boom in housing",
 }  # fmt: skip
 
-UNJUDGED = [
+NO_STANCE = [
     "The drone came down without causing damage.",
     "It is unknown whether the crash was the result of an attack.",
     "It is not clear that the leak caused the illness.",
@@ -124,26 +124,26 @@ def test_denials_questions_and_other_uses_state_no_cause(read, text):
     assert causes(read(text)) == []
 
 
-@pytest.mark.parametrize("text", JUDGED)
+@pytest.mark.parametrize("text", STANCES)
 def test_status_and_source(read, text):
     doc = read(text)
     (found,) = [*doc._.causes, *doc._.denied_causes]
-    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == JUDGED[text]
+    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == STANCES[text]
     assert (found in doc._.denied_causes) == (found.status == "denied")
     assert 0 < found.score <= 1
 
 
-@pytest.mark.parametrize("text", UNJUDGED)
+@pytest.mark.parametrize("text", NO_STANCE)
 def test_what_is_open_supposed_or_intended_is_neither_cause_nor_denied(read, text):
     doc = read(text)
     assert doc._.causes == doc._.denied_causes == []
 
 
-@pytest.mark.parametrize("text", JUDGED)
-def test_the_fast_preset_judges_alike(host, text):
+@pytest.mark.parametrize("text", STANCES)
+def test_the_fast_preset_takes_the_same_stance(host, text):
     doc = DiscourseAnnotator(weights="fast")(host(text, disable=["ner"]))
     (found,) = [*doc._.causes, *doc._.denied_causes]
-    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == JUDGED[text]
+    assert f"{found.status} | {found.source} | {found.cause} | {found.effect}" == STANCES[text]
 
 
 def test_the_tagger_tells_a_causal_after_from_a_temporal_one(read):

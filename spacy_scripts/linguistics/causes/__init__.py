@@ -13,7 +13,7 @@ from .cues import rule_statements
 from .explanations import explanations, tolls
 from .spans import statement_spans
 from .statements import Statement, with_antecedent
-from .status import Stance, judge
+from .status import Stance, find_stance
 
 _LEAST_SCORE = 0.6
 """A connective that is less surely causal is left to the tagger."""
@@ -53,13 +53,13 @@ def cause_of_relation(clauses: Clauses, relation: DiscourseRecord) -> CauseRecor
     statement, spans = found
     cause, effect, sentences = statement.cause, statement.effect[0], clauses.parse.sentences
     anchor = effect if sentences[cause] == sentences[effect] else relation.arg2_head
-    return _record(clauses.parse, statement, spans, judge(clauses, statement, anchor))
+    return _record(clauses.parse, statement, spans, find_stance(clauses, statement, anchor))
 
 
 def _of_statement(clauses: Clauses, statement: Statement) -> CauseRecord | None:
     if (spans := statement_spans(clauses, with_antecedent(clauses, statement))) is None:
         return None
-    return _record(clauses.parse, statement, spans, judge(clauses, statement))
+    return _record(clauses.parse, statement, spans, find_stance(clauses, statement))
 
 
 def _record(

@@ -54,7 +54,7 @@ class Stance(NamedTuple):
     source: int | None
 
 
-def judge(clauses: Clauses, statement: Statement, anchor: int | None = None) -> Stance | None:
+def find_stance(clauses: Clauses, statement: Statement, anchor: int | None = None) -> Stance | None:
     """The stance, or `None` if the cause is only asked about, supposed or intended.
 
     `anchor` heads the clause that holds the link, if that is not the predicate or the effect.

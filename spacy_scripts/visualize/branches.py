@@ -17,7 +17,7 @@ class Picture(NamedTuple):
 
     width: float
     height: float
-    places: dict[int, tuple[float, float]]
+    places: Mapping[int, tuple[float, float]]
     curves: list[tuple[Data, str, float, float]]
 
 
@@ -76,8 +76,10 @@ def draw(script: Data) -> Picture:
         bend = f"M{x1},{y1} {_bend(x1, x, y1)}"
         rest = f" V{y2 - _DOWN} {_bend(x, x2, y2 - _DOWN)}" if pair in lanes else ""
         joins = sum(other["to"] == arrow["to"] for other in script["arrows"]) > 1
-        label = (x1, y1 + 8) if joins else (x2, y2 - 12)
-        curves.append((arrow, bend + rest, *((x, (y1 + y2) / 2) if pair in lanes else label)))
+        label: tuple[float, float] = (x1, y1 + 8) if joins else (x2, y2 - 12)
+        if pair in lanes:
+            label = x, (y1 + y2) / 2
+        curves.append((arrow, bend + rest, *label))
     columns = max((max(used) for used in taken.values() if used), default=0)
     height = max((y for _, y in places.values()), default=0) + HEIGHT
     return Picture(_x(columns) + WIDTH / 2, height, places, curves)

@@ -30,14 +30,14 @@ def cross_validate(corpus: Corpus) -> dict[str, list[dict[str, Any]]]:
     orders: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(1 + len(_ORDERS)))
     hidden = 0
     for fold in trange(FOLDS, desc="evaluating", unit="fold", disable=None, leave=False):
-        judge = _Judge(_Rest(corpus, fold))
+        scorer = _Scorer(_Rest(corpus, fold))
         for document, episode in corpus():
             if _fold(document) == fold:
                 actions = {occurrence.action for occurrence in episode.occurrences}
                 hidden += len(actions) if len(actions) > 1 else 0
-                for hits in judge.guesses(actions):
+                for hits in scorer.guesses(actions):
                     guesses[document] += (1, *hits)
-                for hits in judge.orders(episode):
+                for hits in scorer.orders(episode):
                     orders[document] += (1, *hits)
     if not guesses:
         raise InputError("There is too little text to evaluate: no held-out chain meets a script.")
@@ -67,7 +67,7 @@ class _Rest:
         return (episode for document, episode in self.corpus() if _fold(document) != self.fold)
 
 
-class _Judge:
+class _Scorer:
     """Whether the scripts of some episodes, and the baselines, are right about another."""
 
     def __init__(self, episodes: Iterable[Episode]) -> None:

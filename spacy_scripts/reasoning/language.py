@@ -92,6 +92,7 @@ class LanguageScorer(Scorer[Statement]):
         prompt = _EXAMPLES.get(relation, "") + _lead(told, relation)
         clauses = [c.partition(",")[0] for c in self._model.write(prompt, max(_WRITTEN, 2 * k))]
         texts = [as_sentence(c) for c in dict.fromkeys(clauses) if " " in c and "\n" not in c]
+        texts = [text for text in texts if "Anna" in told or "Anna" not in text]  # of the examples
         written = [s for s in read_sentences(texts) if _is_news(s, story)]
         options = [(s.events[0], s.text, _WRITTEN_ODDS) for s in written]
         options += [(p.event, p.sentence, _odds(p.confidence)) for p in known]

@@ -23,7 +23,7 @@ from .paths import transition_scores, viterbi
 from .prediction import Predictor
 from .results import Prediction
 from .retrieval import POOLS, Retriever
-from .sentences import Sentence, Statement, all_events, is_sentence, read_sentence
+from .sentences import Sentence, Statement, all_events, is_sentence, read_sentence, read_story
 
 EventLike = Event | EventTuple | Sentence | str
 Candidate = TypeVar("Candidate", bound=EventLike)
@@ -35,8 +35,9 @@ _MAX_CHARACTERS = 5000
 class ScriptModel:
     """Script knowledge. Get one from `spacy_scripts.load()` or an embedder's `scripts`.
 
-    An event is an `Event`, a `(predicate, subject, object)` tuple or a plain sentence; a
-    story is a list of events in order; a relation is a `Relation` or its name.
+    An event is an `Event`, a `(predicate, subject, object)` tuple or a plain sentence. A
+    story is a list of events in order or, for the bundled model, a text. A relation is a
+    `Relation` or its name.
     """
 
     def __init__(self, network: ScriptNetwork, language_model: str | Path | None = None) -> None:
@@ -69,7 +70,7 @@ class ScriptModel:
         relation: Relation | str = Relation.COREF_NEXT,
     ) -> list[tuple[Candidate, float]]:
         """The candidates with their scores as tails of `relation`, best first."""
-        heads, given, relation = _story(story), _listed(candidates), Relation(relation)
+        heads, given, relation = _story(self._told(story)), _listed(candidates), Relation(relation)
         if not given:
             return []
         scores = self._scorer.story_scores(heads, _statements(given), relation)
@@ -105,7 +106,7 @@ class ScriptModel:
         if not isinstance(min_confidence, int | float) or not 0 <= min_confidence <= 1:
             raise ScriptsError(f"`min_confidence` must be from 0 to 1, not {min_confidence!r}.")
         named = [
-            _story([e.resolved() if isinstance(e, Event) else e for e in _listed(story)])
+            _story([e.resolved() if isinstance(e, Event) else e for e in self._told(story)])
             for story in _listed(stories)
         ]
         wanted = list(map(Relation, [relations] if isinstance(relations, str) else relations))
@@ -142,6 +143,12 @@ class ScriptModel:
         path = viterbi(transition_scores(self._scorer, steps)) if given else []
         return [step[choice] for step, choice in zip(given, path, strict=False)]
 
+    def _told(self, story: Iterable[EventLike]) -> Sequence[EventLike]:
+        """A story's items. A model that reads sentences as such takes a text for its sentences."""
+        if isinstance(story, str) and self._network.commonsense and is_sentence(story):
+            return read_story(_short(story))
+        return _listed(story)
+
     def _known(
         self, stories: Sequence[Sequence[Statement]], relations: Sequence[Relation], k: int
     ) -> list[dict[Relation, list[Prediction]]]:
@@ -172,18 +179,22 @@ def _statement(event: Any) -> Statement:
     if isinstance(event, Sentence):
         return event
     if isinstance(event, str) and is_sentence(event):
-        if len(event) > _MAX_CHARACTERS:
-            raise ScriptsError(
-                f"A sentence may have {_MAX_CHARACTERS:,} characters, but one has {len(event):,}. "
-                "Give a story as a list of its sentences."
-            )
-        return read_sentence(event)
+        return read_sentence(_short(event))
     if (found := normalise_event(event)) is None:
         raise ScriptsError(
             'Expected an Event or a tuple such as ("die", "john", None), or a whole sentence, but '
             f"got {event!r}. A story is a list of these, even if it has only one."
         )
     return found
+
+
+def _short(text: str) -> str:
+    if len(text) > _MAX_CHARACTERS:
+        raise ScriptsError(
+            f"A text may have {_MAX_CHARACTERS:,} characters, but one has {len(text):,}. "
+            "Give a longer story as a list of its sentences."
+        )
+    return text
 
 
 def _listed(items: Iterable[Item]) -> list[Item]:

@@ -57,11 +57,14 @@ def read_sentence(text: str) -> Sentence:
 
 def read_sentences(texts: Iterable[str], nlp: Language | None = None) -> Iterator[Sentence]:
     """Parse many. A text without an event gets its root as a predicate."""
-    if nlp is None:
-        with _LOADING:
-            nlp = _host()
-    for doc in nlp.pipe(" ".join(text.encode(errors="replace").decode().split()) for text in texts):
+    for doc in _parse(texts, nlp):
         yield Sentence(doc.text, (*_events(doc),) or ((doc[:].root.lemma_.lower(), None, None),))
+
+
+def read_story(text: str) -> list[Sentence]:
+    """The sentences of a text."""
+    [doc] = _parse([text], None)
+    return [read_sentence(span.text) for span in doc.sents]
 
 
 class EventAverage(Scorer[Statement]):
@@ -106,6 +109,13 @@ def means(rows: np.ndarray, statements: Sequence[Statement]) -> np.ndarray:
         return rows
     edges = np.cumsum([len(events_of(statement)) for statement in statements])
     return np.array([part.mean(axis=0) for part in np.split(rows, edges[:-1])])
+
+
+def _parse(texts: Iterable[str], nlp: Language | None) -> Iterator[Doc]:
+    if nlp is None:
+        with _LOADING:
+            nlp = _host()
+    return nlp.pipe(" ".join(text.encode(errors="replace").decode().split()) for text in texts)
 
 
 def _events(doc: Doc) -> Iterator[EventTuple]:

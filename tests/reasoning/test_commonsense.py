@@ -55,6 +55,14 @@ def test_every_method_takes_sentences(model):
     assert model.predict(["Jim shot John."], "result") == model.predict([SHOT], "result")
 
 
+def test_a_text_is_a_story_of_its_sentences(model):
+    sentences = ["Mrs. Hill lost her job.", "She wept."]
+    assert model.predict(" ".join(sentences)) == model.predict(sentences)
+    assert model.rank(" ".join(sentences), [SHOT]) == model.rank(sentences, [SHOT])
+    with pytest.raises(ScriptsError, match="a list of"):
+        model.predict(SHOT)
+
+
 def test_a_text_that_is_too_long_for_a_sentence_is_refused(model):
     with pytest.raises(ScriptsError, match="5,000 characters"):
         model.embed(["He ran. " * 1000])

@@ -73,6 +73,13 @@ def test_why_groups_causes_and_counts_each_incident_once(tables):
     assert rows(tables.why("crash", where={"place": "perth"}), "cause") == [("pilot error",)]
 
 
+@pytest.mark.parametrize("query", ["train derailment", "derailments", "train derails"])
+def test_a_noun_finds_what_its_verb_finds(rules, query):
+    tables = EventTables(rules("A train derailed because a rail had cracked."))
+    assert rows(tables.why(query), "cause") == [("a rail had cracked",)]
+    assert tables.search(query)["predicate"][0].as_py() == "derail"
+
+
 def test_the_why_command(annotated):
     _, printed, summary = call("why", "plane crash", annotated, "--top", 1)
     assert printed.splitlines()[1].split() == ["2", "stated,", "suspected", "Bad", "weather"]

@@ -92,10 +92,11 @@ class EventIndex:
     def _action(self, reading: Reading) -> tuple[Floats, NDArray[np.bool_]]:
         """(N,): how well each event names what happens, and whether a noun does so best."""
         lexicon, verbs = self.lexicon, np.zeros(len(self.actions), dtype=np.float32)
-        if reading.verb is None or reading.pivot.id is None:
+        if reading.verb is None:
             nouns = lexicon.like_word(*reading.pivot)
         else:
-            is_verb = reading.verb == lexicon.lemmas[reading.pivot.id]
+            pivot = reading.pivot.id
+            is_verb = pivot is not None and reading.verb == lexicon.lemmas[pivot]
             likeness = lexicon.like_verb(reading.verb, reading.particle)
             verbs = np.append(likeness * (1 if is_verb else _AS_VERB), np.float32(0))[self.actions]
             if reading.particle >= 0 or reading.negated:

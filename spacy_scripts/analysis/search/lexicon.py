@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...linguistics.incidents.words import kind_of
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
@@ -67,6 +69,14 @@ class Lexicon:
         forms = [word, *base_candidates(word), f"{word}s"]
         return next((self._word_ids[form] for form in forms if form in self._word_ids), None)
 
+    def verb_of(self, word: str) -> int | None:
+        """The verb that a word is or comes from, by the vectors or else by its ending."""
+        found = self.find(word)
+        if found is not None and self.verb_shares[self.roots[found]]:
+            return int(self.roots[found])
+        singular = word.removesuffix("s")
+        return None if kind_of(singular) == singular else self._verb_ids.get(kind_of(singular))
+
     def like_word(self, word: int | None, is_name: bool = False) -> Floats:
         """(W,): 1 for the word's own forms, less for a synonym, 0 for an unrelated word.
 
@@ -108,6 +118,12 @@ class Lexicon:
     @cached_property
     def _word_ids(self) -> dict[str, int]:
         return {word: i for i, word in enumerate(self.words)}
+
+    @cached_property
+    def _verb_ids(self) -> dict[str, int]:
+        """The likeliest verb of each kind."""
+        verbs = sorted(np.flatnonzero(self.verb_shares), key=lambda i: self.verb_shares[i])
+        return {kind_of(self.words[i]): int(i) for i in verbs}
 
     @cached_property
     def _predicate_ids(self) -> dict[str, int]:

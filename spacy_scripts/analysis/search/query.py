@@ -82,7 +82,7 @@ def readings(query: str, lexicon: Lexicon) -> list[Reading]:
 
     def read(at: int) -> Reading:
         pivot = ids[at]
-        verb = None if pivot is None else int(lexicon.roots[pivot])
+        verb = lexicon.verb_of(words[at])
         share = 0.0 if verb is None else float(lexicon.verb_shares[verb])
         is_noun = pivot is None or not share or verb != lexicon.lemmas[pivot]
         particle = next((i for i in content if i > at and words[i] in PARTICLES), None)

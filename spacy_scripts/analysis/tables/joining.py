@@ -26,6 +26,8 @@ _NEIGHBOURS = 8
 _POSTINGS = 100  # a name leads to the last so many documents that have it
 _CENTRAL = 0.5  # the salience of what a document is about
 _SAME_NEWS_DAYS = 14
+_SAME_NEWS_LIKENESS = 0.4  # for documents without dates
+_WEAK, _STRONG = 0.5, 2.5  # any two plane crashes have a plane, and are central
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class _Report:
     place: str | None
     kinds: set[str] = field(default_factory=set)
     participants: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
 
 
 @dataclass(slots=True)
@@ -97,6 +100,7 @@ def _read_reports(tables: TableFolder) -> tuple[dict[int, list[_Report]], dict[i
         names[document].update(_names(name))
         if id in reports:
             reports[id].participants |= _words(name)
+            reports[id].names |= _names(name)
     by_document = defaultdict(list)
     for report in reports.values():
         if report.kinds:
@@ -136,7 +140,9 @@ def _links(
 ) -> Iterator[tuple[float, _Report, _Report]]:
     """The pairs from two documents that may be one incident, each with its evidence."""
     days = [date.fromisoformat(day[:10]) for day in written if day]
-    is_same_news = len(days) < 2 or abs((days[0] - days[1]).days) <= _SAME_NEWS_DAYS
+    is_same_news = likeness >= _SAME_NEWS_LIKENESS
+    if len(days) == 2:
+        is_same_news = abs((days[0] - days[1]).days) <= _SAME_NEWS_DAYS
     of_kind = defaultdict(list)
     for report in sorted(earlier, key=lambda report: report.salience):
         for kind in report.kinds:
@@ -146,25 +152,22 @@ def _links(
             r.id: r for kind in sorted(second.kinds) for r in of_kind[kind][-_NEIGHBOURS:]
         }
         for first in candidates.values():
-            if evidence := _evidence(first, second, is_same_news):
+            if (evidence := _evidence(first, second)) >= (_WEAK if is_same_news else _STRONG):
                 yield likeness * (evidence + first.salience + second.salience), first, second
 
 
-def _evidence(first: _Report, second: _Report, is_same_news: bool) -> int:
-    """How many things two reports of one kind share, or 0 if that is too few."""
+def _evidence(first: _Report, second: _Report) -> float:
+    """What two reports of one kind share, less what tells them apart."""
     if not _may_agree(first.date, second.date):
         return 0
     places = [_names(report.place or "") for report in (first, second)]
-    shared = sum(
-        (
-            bool(first.date and second.date),
-            bool(places[0] & places[1]),
-            bool(first.participants & second.participants),
-            min(first.salience, second.salience) >= _CENTRAL,
-        )
+    return (
+        bool(first.date and second.date)
+        + (1 if places[0] & places[1] else -all(places))
+        + bool(first.names & second.names)
+        + _WEAK * bool(first.participants & second.participants)
+        + _WEAK * (min(first.salience, second.salience) >= _CENTRAL)
     )
-    needed = 1 + (not is_same_news) + (all(places) and not places[0] & places[1])
-    return shared if shared >= needed else 0
 
 
 def _may_agree(first: str | None, second: str | None) -> bool:

@@ -34,6 +34,7 @@ _SCHEMA = pa.schema(
     }
 )
 _STATUSES = ("stated", "suspected", "hint", "denied")
+_PRONOUNS = ("it", "this", "that", "which", "they", "what")
 _ALIKE = 0.55  # the cosine of a cause and the mean of its group
 
 
@@ -94,10 +95,11 @@ def _read(tables: TableFolder, name: str, scores: NDArray[np.float32], least: fl
 
 
 def _without_repeats(rows: list[Row]) -> list[Row]:
-    """One row for each cause in a document, though it may have several cues or effects."""
+    """One row for each cause in a document, and none for a bare pronoun."""
     kept: dict[tuple[Any, ...], Row] = {}
     for row in rows:
-        kept.setdefault((row["joined_id"], row["document_id"], row["cause_start"]), row)
+        if row["cause"].lower() not in _PRONOUNS:
+            kept.setdefault((row["joined_id"], row["document_id"], row["cause_start"]), row)
     return list(kept.values())
 
 

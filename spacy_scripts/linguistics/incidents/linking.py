@@ -37,7 +37,8 @@ def link_by_rules(parse: Parse, mentions: Sequence[Mention]) -> list[Link]:
         if mention.lemma in GENERAL_NOUNS and mention.is_definite:
             candidates = mishaps[-1:] + candidates
         for j in reversed(candidates):
-            if is_retold(parse, mentions[j], mention):
+            earlier = mentions[j]
+            if is_retold(parse, earlier, mention) and not _is_background(parse, earlier, mention):
                 links.append((j, i))
                 break
         of_kind[mention.kind].append(i)
@@ -138,7 +139,7 @@ def _identities(parse: Parse, mention: Mention) -> list[tuple[str, set[str | int
 
 def are_apart(parse: Parse, first: Mention, second: Mention) -> bool:
     """A story's verbs, verbs of speech, two kinds in one sentence, and "a crash" told late."""
-    if _is_another(parse, first, second):
+    if _is_another(parse, first, second) or _is_background(parse, first, second):
         return True
     if (
         first.kind != second.kind
@@ -156,6 +157,23 @@ def _is_another(parse: Parse, first: Mention, second: Mention) -> bool:
         return True
     is_late = parse.sentences[second.trigger] > _LEAD
     return second.is_new and is_late and parse.deps[second.trigger] != "attr"
+
+
+def _is_background(parse: Parse, first: Mention, second: Mention) -> bool:
+    """Whether a late mention brings in a like case: "In 1982 a jet crashed", "the 1974 crash"."""
+    if (
+        parse.sentences[second.trigger] <= _LEAD
+        or compare_times(parse, first.time, second.time) > 0
+    ):
+        return False
+    if second.is_noun:
+        return (
+            second.time is not None
+            and second.trigger - 4 < second.time.end <= second.trigger
+            and "Y" in date_parts(parse, *second.time[:2])
+        )
+    articles = (parse.child(head, "det") for role, head in second.heads if role == "subject")
+    return any(i is not None and parse.lower[i] in ("a", "an", "another") for i in articles)
 
 
 def is_retold(parse: Parse, first: Mention, second: Mention) -> bool:

@@ -30,8 +30,9 @@ def cache_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def docs():
-    """With explicit relations only, so that the causes are known."""
+    """With explicit relations and the rules' causes only, so that the causes are known."""
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.add_pipe("discourse_annotator", config={"weights": "fast"})
     nlp.add_pipe("event_embedder")
     return list(nlp.pipe(text for _, _, text in NEWS))
 

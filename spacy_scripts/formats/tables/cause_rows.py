@@ -5,18 +5,22 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from .document import Document, Json, Row, tidy
+from .schema import SCHEMAS
 
 _RELATIVE = re.compile(r"\w.*\b(who|whom|whose|which|that)\b", re.S)
+_CAUSE_END = SCHEMAS["causes"].names.index("cause_end")
 _HINTS = ("after", "following", "over", "amid", "amidst")
 
 
 def cause_tables(document: Document) -> dict[str, list[Row]]:
     """The rows of each table, without the document's ids."""
     denied = document.record.get("denied_causes") or ()
+    causes = list(_causes(document))
+    known = {row[_CAUSE_END] for row in causes}
     return {
-        "causes": list(_causes(document)),
+        "causes": causes,
         "denied_causes": [_told_cause(document, found) for found in denied],
-        "hints": list(_hints(document)),
+        "hints": [row for row in _hints(document) if row[_CAUSE_END] not in known],
     }
 
 

@@ -7,10 +7,12 @@ from tqdm import tqdm
 
 from ..annotations.labels import Relation
 from ..reasoning.english.realisation import realise
-from ..reasoning.results import PLAUSIBLE
 from ..reasoning.script_model import ScriptModel, load
 from ..reasoning.sentences import Sentence
 from .content import Json
+
+LIKELY = 0.5
+"""Like its arrows, the page's predictions are more likely right than wrong."""
 
 _RELATIONS = (Relation.REASON, Relation.RESULT, Relation.COREF_NEXT)
 _EVENTS_AT_ONCE = 128
@@ -57,7 +59,7 @@ def _characters_first(documents: Sequence[Json]) -> list[Json]:
 
 def _predict(events: Sequence[Json], model: ScriptModel) -> None:
     stories = [[_statement(*event["words"])] for event in events]
-    answers = model.predict_many(stories, _RELATIONS, k=3, min_confidence=PLAUSIBLE)
+    answers = model.predict_many(stories, _RELATIONS, k=3, min_confidence=LIKELY)
     for event, found in zip(events, answers, strict=True):
         event["expected"] = [
             [(p.sentence, p.confidence and round(p.confidence, 2)) for p in predictions]

@@ -7,7 +7,6 @@ from spacy_scripts.pipeline.discourse_annotator import DiscourseAnnotator
 from spacy_scripts.pipeline.entity_chains import EntityChains
 from spacy_scripts.pipeline.event_extractor import EventExtractor
 from spacy_scripts.pipeline.long_texts import annotate_text
-from spacy_scripts.reasoning.results import PLAUSIBLE
 from spacy_scripts.visualize import content, expectations
 from spacy_scripts.visualize.page import render
 
@@ -39,7 +38,7 @@ def test_expectations_are_the_models_with_names_in_their_case(nlp, model):
     event = shown(doc, model=model, max_expected=9)["events"][1]
     assert event["words"] == ["Mina", "poor", None] and event["state"]
     for guesses, relation in zip(event["expected"], ["reason", "result", "coref_next"]):
-        predicted = model.predict(["Mina was poor."], relation, k=3, min_confidence=PLAUSIBLE)
+        predicted = model.predict(["Mina was poor."], relation, k=3, min_confidence=0.5)
         assert guesses == [[found.sentence, round(found.confidence, 2)] for found in predicted]
     sentences = [sentence for guesses in event["expected"] for sentence, _ in guesses]
     assert sentences and all("Mina" in sentence for sentence in sentences)

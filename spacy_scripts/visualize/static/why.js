@@ -111,6 +111,7 @@ function entryContent({ told, incident, causes, doc }, isDated) {
       "span.cause",
       {},
       badge(cause),
+      cause.signal.length > 0 && el("span.muted", {}, ` “${piecesOf(cause.doc, cause.signal)}”`),
       ` ${shortened(piecesOf(cause.doc, cause.clauses[1]), 110)}`,
       cause.source &&
         el("span.muted", {}, ` (according to ${shortened(wordsOf(cause.doc, cause.source), 40)})`),

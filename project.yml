@@ -121,6 +121,14 @@ commands:
         python -m spacy_scripts evaluate discourse "${vars.gold}/gum/test" --model "${vars.host}"
         --output "${vars.metrics}/discourse.json"
       - >-
+        python -m spacy_scripts evaluate characters --answers "${vars.answers}"
+        --litbank "${vars.gold}/litbank/coref" --model "${vars.host}"
+        --output "${vars.metrics}/characters.json"
+      - >-
+        python -m spacy_scripts evaluate incidents --answers "${vars.answers}"
+        --litbank "${vars.gold}/litbank/events" --model "${vars.host}"
+        --output "${vars.metrics}/incidents.json"
+      - >-
         python -m spacy_scripts evaluate causes "${vars.answers}" --model "${vars.host}"
         --output "${vars.metrics}/causes.json"
 

@@ -52,6 +52,7 @@ def test_incidents_and_the_date_survive_a_docbin_and_json(rules):
     ("text", "word"),
     [
         ("A bus crashed in Lima on Monday. Another bus crashed in Quito on Friday.", "crashed"),
+        ("A jet crashed yesterday. The same jet crashed in July 2000.", "crashed"),
         ("She wept when he left her. He came back to her, and she wept again.", "wept"),
         ("Police said that the road was shut. A doctor said that two were hurt.", "said"),
     ],

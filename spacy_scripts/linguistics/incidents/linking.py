@@ -108,7 +108,7 @@ def compare_times(parse: Parse, first: Phrase | None, second: Phrase | None) -> 
     shared = ours.keys() & theirs.keys()
     if any(ours[unit] != theirs[unit] for unit in shared):
         return -1
-    is_long_ago = [parts.keys() == {"Y"} for parts in (ours, theirs)]
+    is_long_ago = [parts.keys() in ({"Y"}, {"Y", "M"}) for parts in (ours, theirs)]
     is_recent = [parts.keys() <= {"W", "R"} and bool(parts) for parts in (ours, theirs)]
     return 1 if shared else -(any(is_long_ago) and any(is_recent))
 

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -42,7 +42,7 @@ def conll2016(
     given = read_given_relations(folder, texts) if senses_only else {}
     import_code(code)
     nlp = load_pipeline(model, implicit=implicit, preset=preset.value)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for text in tqdm(texts, "annotate", unit="doc", disable=None):
         if not senses_only:
             rows += relation_rows(annotate_text(nlp, text.text, clean=False), text, task_senses)

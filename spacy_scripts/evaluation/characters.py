@@ -40,7 +40,7 @@ def read_novels(file: Path, split: str) -> list[Json]:
     """The novels of a split of PDNC."""
     if split not in ("dev", "test", "all"):
         raise InputError(f"Unknown split {split!r}. Use one of: dev, test, all.")
-    novels = []
+    novels: list[Json] = []
     for number, row in read_jsonl(file):
         if missing := {"id", "text", "characters", "quotations"} - row.keys():
             raise InputError(f"{file}, line {number}: the field {min(missing)!r} is missing.")

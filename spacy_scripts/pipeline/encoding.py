@@ -40,7 +40,7 @@ def frozen_encoder(weights: str = BUNDLED) -> Model[list[Doc], list[Floats2d]]:
     """The encoder as the `tok2vec` of any spaCy model: "bundled", or `train-encoder`'s folder."""
 
     def forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Any]:
-        vectors = (token_vectors(doc, weights).float().numpy() for doc in docs)
+        vectors: list[Any] = [token_vectors(doc, weights).float().numpy() for doc in docs]
         return list(map(model.ops.asarray2f, vectors)), lambda _: []
 
     return Model("encoder", forward, dims={"nO": load_encoder(weights).width})

@@ -29,8 +29,8 @@ def _causes(document: Document) -> Iterator[Row]:
     scores = {r["connective"][0]["start"]: r["score"] for r in relations if r["connective"]}
     for found in document.record.get("causes") or []:
         yield _told_cause(document, {"score": scores.get(found["cue"]["start"]), **found})
-    # Records of release 0.1 have their implicit causes only among the relations.
-    for found in () if "denied_causes" in document.record else relations:
+    # Annotations of release 0.1, which lack characters, have implicit causes only as relations.
+    for found in () if "characters" in document.record else relations:
         sense = [level.partition("+")[0] for level in found["sense"].split(".")]
         if found["kind"] == "implicit" and sense[1:] in (
             ["Cause", "Reason"],

@@ -94,7 +94,8 @@ def _label_pronoun(
 def _join(parts: Sequence[LabelledPairs]) -> LabelledPairs:
     tables, pairs, features, *masks = zip(*parts, strict=True)
     labels, *columns, context = zip(*tables, strict=True)
-    table = MentionTable(list(chain(*labels)), *map(np.concatenate, columns), torch.cat(context))
+    keys, values, feminine = map(np.concatenate, columns)
+    table = MentionTable(list(chain(*labels)), keys, values, feminine, torch.cat(context))
     offsets = np.cumsum([0, *map(len, labels)])
     mentions, candidates = (
         np.concatenate([one[side] + offset for one, offset in zip(pairs, offsets, strict=False)])

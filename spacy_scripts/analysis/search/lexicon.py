@@ -122,8 +122,8 @@ class Lexicon:
     @cached_property
     def _verb_ids(self) -> dict[str, int]:
         """The likeliest verb of each kind."""
-        verbs = sorted(np.flatnonzero(self.verb_shares), key=lambda i: self.verb_shares[i])
-        return {kind_of(self.words[i]): int(i) for i in verbs}
+        verbs = sorted(np.flatnonzero(self.verb_shares).tolist(), key=lambda i: self.verb_shares[i])
+        return {kind_of(self.words[i]): i for i in verbs}
 
     @cached_property
     def _predicate_ids(self) -> dict[str, int]:

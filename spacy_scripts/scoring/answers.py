@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
 
 from ..annotations.labels import DISCOURSE_RELATIONS, Relation
 from ..errors import InputError
@@ -192,6 +191,8 @@ def accuracy(answers: Sequence[Answer]) -> Estimate:
 
 def _rank_correlation(answers: Sequence[Answer]) -> Estimate:
     """Spearman's, times 100. The resamples keep the ranks of the whole set."""
+    from scipy.stats import rankdata  # slow, and spaCy imports this module for every pipeline
+
     x = rankdata([answer.prediction for answer in answers])
     y = rankdata([a.question.rating for a in answers if isinstance(a.question, RatingQuestion)])
 

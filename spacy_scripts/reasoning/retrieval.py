@@ -127,10 +127,10 @@ class Retriever:
             :count
         ]
         voters: dict[int, list[int]] = {tail: [] for tail in pool.ids[best].tolist()}
-        for head in neighbours:
-            for tail in follows[head]:
+        for voter in neighbours:
+            for tail in follows[voter]:
                 if tails[tail].relation is relation:
-                    voters.setdefault(tail, []).append(head)
+                    voters.setdefault(tail, []).append(voter)
         rows = pool.ids.searchsorted(list(voters))
         vectors = pool.vectors[rows]
         top, floor = max(neighbours.values())[0], min(neighbours.values())[0] - 0.1

@@ -112,6 +112,6 @@ class Store(nn.Module):
         for relation in STORED_RELATIONS:
             ids = np.flatnonzero([tail.relation is relation for tail in tails])
             vectors = F.normalize(self.tails(torch.from_numpy(ids)))
-            personal = np.array([bool(_PERSON.search(tails[i].sentence)) for i in ids])
+            personal = np.array([bool(_PERSON.search(tails[i].sentence)) for i in ids.tolist()])
             pools[relation] = Pool(ids, vectors, counts[ids], personal)
         return pools

@@ -74,7 +74,7 @@ def fit_relations(
     mixer: Mixer, scorer: CommonsenseScorer, stories: Sequence[Story], per_relation: int
 ) -> None:
     """Fit the choice of a relation, as if all were equally common."""
-    found = defaultdict(list)
+    found: dict[int, list[Tensor]] = defaultdict(list)
     for story in stories:
         for head, tail, relation in story.links:
             if len(some := found[DISCOURSE_RELATIONS.index(relation)]) < per_relation:
@@ -97,8 +97,8 @@ def fit_confidence(
         judged[story][relation, sentence] = plausible
     retriever, tails = Retriever(network, commonsense), commonsense.store.contents.tails
     evidence, labels = [], []
-    for story, known in zip(read_sentences(judged, nlp), judged.values(), strict=True):
-        [found] = retriever.candidates([[story]], sorted({relation for relation, _ in known}))
+    for told, known in zip(read_sentences(judged, nlp), judged.values(), strict=True):
+        [found] = retriever.candidates([[told]], sorted({relation for relation, _ in known}))
         for relation, candidates in found.items():
             for candidate in candidates:
                 play = candidate.cast.play(tails[candidate.tail])

@@ -36,8 +36,8 @@ def corpus_pairs(stories: Sequence[Story], per_relation: int) -> Iterator[Pair]:
     """A sample of the short events that explicit links join, and of neighbours in chains."""
     found = defaultdict(list)
     for story in stories:
-        for head, tail, relation in story.links:
-            found[relation].append((story.events[head], story.events[tail]))
+        for first, second, relation in story.links:
+            found[relation].append((story.events[first], story.events[second]))
         for chain in chain_steps(story):
             found[Relation.COREF_NEXT] += pairwise(step.event for step in chain)
     for relation, links in found.items():

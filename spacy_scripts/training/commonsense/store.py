@@ -87,7 +87,8 @@ def choose_contents(
         for lemma, sense in zip(synset["lemmas"], synset["sense_numbers"], strict=True)
         if sense == 1
     }
-    tails, follows = [], defaultdict(list)
+    tails: list[Tail] = []
+    follows = defaultdict(list)
     for (sentence, relation), seen in grouped.items():
         source = Counter(pair.source for pair in seen).most_common(1)[0][0]
         kinds = sorted(kind.value for kind in _kinds(seen, source, events, classes))

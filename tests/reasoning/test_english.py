@@ -49,6 +49,7 @@ def test_an_event_as_a_sentence(event, sentence):
     ("mention", "kind", "pronoun"),
     [
         ("mary", Kind.PERSON, "she"),
+        ("elizabeth", Kind.PERSON, "she"),
         ("the doctor", Kind.PERSON, "they"),
         ("his uncle from leeds", Kind.PERSON, "he"),
         ("the jury", Kind.INSTITUTION, "it"),

@@ -68,7 +68,8 @@ def is_name(mention: str) -> bool:
         return True
     known, first = _lexicon(), words[0]
     if first not in known and first.removesuffix("s") not in known and len(words) == 1:
-        return len(first) < 8 and not first.endswith(("s", "ed", "ly", "ing"))
+        looks_like_one = len(first) < 8 and not first.endswith(("s", "ed", "ly", "ing"))
+        return looks_like_one or _traits(first.title())[0] > 0.6
     common = _traits(first)[0] > 0.5 or first in ANIMALS
     return _traits(first.title())[0] > 0.6 and not common
 

@@ -123,7 +123,7 @@ def customer(saved, wheel, tmp_path_factory):
     options = ["--no-deps", "--no-index", "--target", site]
     subprocess.run([*install, *options, wheel], check=True, capture_output=True)
     arguments = (STORY, json.dumps([STORY_TUPLES, CANDIDATES]), "en_toy", saved)
-    env = os.environ | {"PYTHONPATH": str(site)}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), os.getenv("PYTHONPATH", "")])}
     return json.loads(run_python(CUSTOMER, *arguments, cwd=elsewhere, env=env))
 
 

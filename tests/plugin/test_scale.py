@@ -13,6 +13,9 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from spacy_scripts.annotations import store
+from spacy_scripts.linguistics.incidents.settings import _letter
+from spacy_scripts.linguistics.incidents.words import is_event_noun, kind_of
+from spacy_scripts.models.choices import _hash
 from spacy_scripts.models.encoders import _features
 
 from .reading import STORY, everything, tuples
@@ -162,9 +165,10 @@ def test_memory_is_flat_over_10000_different_sentences(blank, weights):
         with blank.memory_zone():
             for some in minibatch(names, 10):
                 assert tuples(blank(parsed(some))[:]) == [("sing", n.lower(), None) for n in some]
-        # The one cache of words is bounded, at more words than these texts have.
-        assert _features.cache_info().maxsize is not None
-        _features.cache_clear()
+        # The caches of words are bounded, at more words than these texts have.
+        for cache in (_features, _hash, _letter, kind_of, is_event_noun):
+            assert cache.cache_info().maxsize is not None
+            cache.cache_clear()
         gc.collect()
         return *sizes(blank.vocab), sys.getallocatedblocks()
 

@@ -119,8 +119,8 @@ def _dev_score(network: ScriptNetwork, dev: Sequence[list[Story]]) -> float:
         torch.manual_seed(0)
         for stories in dev:
             triplets = make_triplets(stories, network.device)
-            for contest in CorruptSampler()(network, network.encode(triplets.events), triplets):
-                wins.append(contest.positives < contest.negatives[contest.groups, 0])
+            for ranking in CorruptSampler()(network, network.encode(triplets.events), triplets):
+                wins.append(ranking.positives < ranking.negatives[ranking.groups, 0])
     return 100 * torch.cat(wins).float().mean().item()
 
 
@@ -128,8 +128,8 @@ def _by_document(network: ScriptNetwork, batches: Iterator[list[Story]]) -> Step
     sampler, margin = CorruptSampler(), parts.margin_loss()
     for stories in batches:
         triplets = make_triplets(stories, network.device)
-        contests = sampler(network, network.encode(triplets.events), triplets)
-        yield torch.stack([margin(c) for c in contests]).mean(), len(triplets)
+        rankings = sampler(network, network.encode(triplets.events), triplets)
+        yield torch.stack([margin(c) for c in rankings]).mean(), len(triplets)
 
 
 def _per_triplet(network: ScriptNetwork, batches: Iterator[list[Story]]) -> Steps:

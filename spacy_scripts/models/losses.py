@@ -9,10 +9,10 @@ from torch.nn import functional as F
 EXCLUDED = 1e4
 
 
-class Contest(NamedTuple):
+class Ranking(NamedTuple):
     """The energies of P true triplets and of their negatives.
 
-    name: a relation, "context" or "relation"; the objective weights contests by it.
+    name: a relation, "context" or "relation"; the objective weights rankings by it.
     positives (P,).
     negatives (G, K): in groups. One with the energy `EXCLUDED` takes no part.
     groups (P,): the group that each positive competes with.
@@ -30,15 +30,15 @@ class MarginLoss:
 
     margin: float
 
-    def __call__(self, contest: Contest) -> Tensor:
-        negatives = F.embedding(contest.groups, contest.negatives)
-        return (self.margin + contest.positives.unsqueeze(1) - negatives).relu().sum()
+    def __call__(self, ranking: Ranking) -> Tensor:
+        negatives = F.embedding(ranking.groups, ranking.negatives)
+        return (self.margin + ranking.positives.unsqueeze(1) - negatives).relu().sum()
 
 
 @dataclass(frozen=True)
 class SoftmaxLoss:
     """sum of -log(exp(-f(t)) / (exp(-f(t)) + sum of exp(-f(t*))))"""
 
-    def __call__(self, contest: Contest) -> Tensor:
-        negatives = (-contest.negatives).logsumexp(1).index_select(0, contest.groups)
-        return F.softplus(contest.positives + negatives).sum()
+    def __call__(self, ranking: Ranking) -> Tensor:
+        negatives = (-ranking.negatives).logsumexp(1).index_select(0, ranking.groups)
+        return F.softplus(ranking.positives + negatives).sum()

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor
 
 from ..annotations.story import Story
-from .losses import Contest
+from .losses import Ranking
 from .network import Encoded, ScriptNetwork
 from .triplets import Triplets, make_triplets
 
-Loss = Callable[[Contest], Tensor]
-Sampler = Callable[[ScriptNetwork, Encoded, Triplets], Iterable[Contest]]
+Loss = Callable[[Ranking], Tensor]
+Sampler = Callable[[ScriptNetwork, Encoded, Triplets], Iterable[Ranking]]
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Objective:
         device = network.device
         half = self.mixed_precision and device.type == "cuda"
         with torch.autocast(device.type, torch.bfloat16, enabled=half):
-            contests = list(self.sampler(network, network.encode(triplets.events), triplets))
+            rankings = list(self.sampler(network, network.encode(triplets.events), triplets))
         total = torch.zeros((), device=device)
-        for contest in contests:
-            total = total + self.weights.get(contest.name, 1.0) * self.loss(contest)
+        for ranking in rankings:
+            total = total + self.weights.get(ranking.name, 1.0) * self.loss(ranking)
         return total / len(triplets.events)
 
 

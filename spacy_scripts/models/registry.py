@@ -126,7 +126,7 @@ def objective(
     masking: float,
     mixed_precision: bool,
 ) -> Callable[..., Any]:
-    """A loss over a sampler's contests, each weighted by its name (by default 1)."""
+    """A loss over a sampler's rankings, each weighted by its name (by default 1)."""
     if unknown := set(weights) - {*RELATIONS, "context", "relation"}:
         raise PipelineError(
             f"The objective has weights for {sorted(unknown)}, but takes them only for "

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ..annotations.labels import DISCOURSE_RELATIONS, RELATIONS, Relation
-from .losses import EXCLUDED, Contest
+from .losses import EXCLUDED, Ranking
 from .network import Encoded, ScriptNetwork
 from .triplets import Triplets
 
@@ -23,7 +23,7 @@ class CorruptSampler:
 
     def __call__(
         self, network: ScriptNetwork, encoded: Encoded, triplets: Triplets
-    ) -> Iterator[Contest]:
+    ) -> Iterator[Ranking]:
         true = stack_triplets(triplets)
         count = true.shape[1]
         energies = _energies_of(
@@ -31,7 +31,7 @@ class CorruptSampler:
         )
         for index in true[2].unique().tolist():
             rows = (true[2] == index).nonzero().squeeze(1)
-            yield Contest(RELATIONS[index], energies[rows], energies[count:, None], rows)
+            yield Ranking(RELATIONS[index], energies[rows], energies[count:, None], rows)
 
 
 class InBatchSampler(nn.Module):
@@ -50,17 +50,17 @@ class InBatchSampler(nn.Module):
 
     def forward(
         self, network: ScriptNetwork, encoded: Encoded, triplets: Triplets
-    ) -> Iterator[Contest]:
+    ) -> Iterator[Ranking]:
         for relation in triplets.pairs:
-            yield _tail_or_head_contest(network, encoded, triplets, relation)
+            yield _tail_or_head_ranking(network, encoded, triplets, relation)
         if network.context is not None and len(triplets.continuations):
-            yield _context_contest(network, encoded, triplets)
+            yield _context_ranking(network, encoded, triplets)
         if any(relation in triplets.pairs for relation in DISCOURSE_RELATIONS):
-            yield self._relation_contest(network, encoded, triplets)
+            yield self._relation_ranking(network, encoded, triplets)
 
-    def _relation_contest(
+    def _relation_ranking(
         self, network: ScriptNetwork, encoded: Encoded, triplets: Triplets
-    ) -> Contest:
+    ) -> Ranking:
         true = stack_triplets(triplets)
         first = RELATIONS.index(DISCOURSE_RELATIONS[0])
         heads, tails, labels = true[:, true[2] >= first]
@@ -71,7 +71,7 @@ class InBatchSampler(nn.Module):
         # With each relation's frequency supplied here, the energies need not learn it.
         self.seen += torch.bincount(labels.flatten().to(self.seen.device), minlength=len(self.seen))
         energies = energies - self.seen.log().to(energies.device)
-        return Contest(
+        return Ranking(
             "relation",
             energies.gather(1, labels).squeeze(1),
             energies.scatter(1, labels, EXCLUDED),
@@ -108,9 +108,9 @@ def _energies_of(network: ScriptNetwork, encoded: Encoded, stacked: Tensor) -> T
     return torch.cat(parts)[order.argsort()]
 
 
-def _tail_or_head_contest(
+def _tail_or_head_ranking(
     network: ScriptNetwork, encoded: Encoded, triplets: Triplets, relation: Relation
-) -> Contest:
+) -> Ranking:
     backwards = bool(torch.rand(()) < 0.5)
     given, answers = triplets.pairs[relation].flip(0) if backwards else triplets.pairs[relation]
     if relation in DISCOURSE_RELATIONS:
@@ -132,14 +132,14 @@ def _tail_or_head_contest(
     else:
         excluded = triplets.origin[queries, None] == triplets.origin[pool]
     negatives = energies.masked_fill(excluded, EXCLUDED)
-    return Contest(relation, energies[groups, answer], negatives, groups)
+    return Ranking(relation, energies[groups, answer], negatives, groups)
 
 
-def _context_contest(network: ScriptNetwork, encoded: Encoded, triplets: Triplets) -> Contest:
+def _context_ranking(network: ScriptNetwork, encoded: Encoded, triplets: Triplets) -> Ranking:
     tails, tail = triplets.continuations.unique(return_inverse=True)
     energies = network.context_energies(encoded, triplets.contexts, tails)
     same_origin = triplets.origin[triplets.continuations, None] == triplets.origin[tails]
     groups = torch.arange(len(tail), device=tail.device)
-    return Contest(
+    return Ranking(
         "context", energies[groups, tail], energies.masked_fill(same_origin, EXCLUDED), groups
     )

@@ -11,7 +11,7 @@ from spacy_scripts.annotations.labels import DISCOURSE_RELATIONS, RELATIONS, WIN
 from spacy_scripts.annotations.story import OBJECT, SUBJECT, Story
 from spacy_scripts.models import registry, samplers
 from spacy_scripts.models.context import NO_EVENT
-from spacy_scripts.models.losses import EXCLUDED, Contest, MarginLoss, SoftmaxLoss
+from spacy_scripts.models.losses import EXCLUDED, Ranking, MarginLoss, SoftmaxLoss
 from spacy_scripts.models.samplers import CorruptSampler, InBatchSampler, corrupt, stack_triplets
 from spacy_scripts.models.triplets import make_triplets
 
@@ -19,7 +19,7 @@ from ..toys import toy_stories
 from .parts import untrained
 
 CPU = torch.device("cpu")
-CONTEST = Contest(
+CONTEST = Ranking(
     "next",
     positives=torch.tensor([1.0, 3.0, -1.0]),
     negatives=torch.tensor([[1.5, 4.0, EXCLUDED], [0.0, EXCLUDED, EXCLUDED]]),
@@ -114,13 +114,13 @@ def test_the_corrupt_sampler_pairs_each_triplet_with_its_own_corruption(network)
     torch.manual_seed(0)
     false = corrupt(true, len(triplets.events))
     torch.manual_seed(0)
-    contests = list(CorruptSampler()(network, encoded, triplets))
-    assert {contest.name for contest in contests} == set(triplets.pairs)
-    for contest in contests:
-        rows = true[2] == RELATIONS.index(contest.name)
+    rankings = list(CorruptSampler()(network, encoded, triplets))
+    assert {ranking.name for ranking in rankings} == set(triplets.pairs)
+    for ranking in rankings:
+        rows = true[2] == RELATIONS.index(ranking.name)
         for ours, stacked in (
-            (contest.positives, true),
-            (contest.negatives[contest.groups], false),
+            (ranking.positives, true),
+            (ranking.negatives[ranking.groups], false),
         ):
             expected = [
                 one_energy(network, encoded, h, t, RELATIONS[r])
@@ -134,13 +134,13 @@ def test_the_in_batch_sampler_scores_true_triplets_against_false_ones(network, s
     triplets = make_triplets(toy_stories(3), CPU)
     encoded = network.encode(triplets.events)
     torch.manual_seed(seed)
-    contests = {c.name: c for c in InBatchSampler()(network, encoded, triplets)}
-    assert set(contests) == {*triplets.pairs, "context", "relation"}
+    rankings = {c.name: c for c in InBatchSampler()(network, encoded, triplets)}
+    assert set(rankings) == {*triplets.pairs, "context", "relation"}
     for relation, found in triplets.pairs.items():
         expected = network.energies(encoded, *found, relation).diagonal()
-        torch.testing.assert_close(contests[relation].positives, expected)
+        torch.testing.assert_close(rankings[relation].positives, expected)
     n_negatives = {
-        name: set((c.negatives != EXCLUDED).sum(1).tolist()) for name, c in contests.items()
+        name: set((c.negatives != EXCLUDED).sum(1).tolist()) for name, c in rankings.items()
     }
     # Each of the two other works has nine events that can be a head, and nine a tail.
     assert n_negatives["next"] == n_negatives["coref_next"] == n_negatives["context"] == {18}
@@ -152,10 +152,10 @@ def test_a_large_batch_scores_a_sample_of_its_queries(network, monkeypatch):
     monkeypatch.setattr(samplers, "_MAX_QUERIES", 5)
     triplets = make_triplets(toy_stories(3), CPU)
     encoded = network.encode(triplets.events)
-    contest = next(iter(InBatchSampler()(network, encoded, triplets)))
-    true = network.energies(encoded, *triplets.pairs[contest.name], contest.name).diagonal()
-    assert len(contest.negatives) == 5 and set(contest.groups.tolist()) == set(range(5))
-    assert (contest.positives[:, None] - true).abs().amin(1).max() < 1e-5
+    ranking = next(iter(InBatchSampler()(network, encoded, triplets)))
+    true = network.energies(encoded, *triplets.pairs[ranking.name], ranking.name).diagonal()
+    assert len(ranking.negatives) == 5 and set(ranking.groups.tolist()) == set(range(5))
+    assert (ranking.positives[:, None] - true).abs().amin(1).max() < 1e-5
 
 
 def test_passages_of_one_work_are_no_negatives_unless_there_is_no_other():
@@ -164,7 +164,7 @@ def test_passages_of_one_work_are_no_negatives_unless_there_is_no_other():
     assert make_triplets(stories[:2], CPU).origin[::10].tolist() == [0, 1]
 
 
-def test_the_objective_weights_contests_by_name_and_averages_over_events(network):
+def test_the_objective_weights_rankings_by_name_and_averages_over_events(network):
     def loss(weights):
         objective = registry.objective(MarginLoss(1.0), lambda *_: [CONTEST], weights, 0.0, False)
         return objective(network, [ARREST]).item()
@@ -173,6 +173,6 @@ def test_the_objective_weights_contests_by_name_and_averages_over_events(network
     assert loss({"next": 0.5}) == loss({}) / 2
 
 
-def test_a_weight_for_an_unknown_contest_is_refused():
+def test_a_weight_for_an_unknown_ranking_is_refused():
     with pytest.raises(ScriptsError, match="resutl"):
         registry.objective(SoftmaxLoss(), InBatchSampler(), {"resutl": 1.0}, 0.0, False)

@@ -1,5 +1,6 @@
 import gc
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,6 +69,13 @@ def test_quantising_and_saving_keep_the_vectors(small, integers, monkeypatch, tm
     loaded = load_encoder(str(tmp_path))
     assert torch.equal(loaded.embed(texts), small.embed(texts))
     assert cosines(loaded.embed(texts), before).min() > 0.999
+
+
+def test_a_file_of_the_first_format_loads():
+    encoder = load_encoder(str(Path(__file__).with_name("encoder_v1.safetensors")))
+    assert encoder.embed(["Ada left"])[0, :4].tolist() == pytest.approx(
+        [0.71, -0.56, 0.5, -0.31], abs=0.03
+    )
 
 
 def test_a_truncated_file_is_named(small, tmp_path):

@@ -87,9 +87,8 @@ def test_loading_leaves_the_random_state_alone():
 
 
 def test_a_newer_format_asks_for_an_upgrade(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(checkpoint, "FORMAT_VERSION", checkpoint.FORMAT_VERSION + 1)
-        data = checkpoint.network_to_bytes(untrained())
+    data = checkpoint.network_to_bytes(untrained())
+    monkeypatch.setattr(checkpoint, "FORMAT_VERSION", 0)
     with pytest.raises(ScriptsError, match=r"^future: .*Upgrade spacy-scripts"):
         checkpoint.network_from_bytes(data, "future")
 

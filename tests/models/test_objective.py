@@ -11,7 +11,7 @@ from spacy_scripts.annotations.labels import DISCOURSE_RELATIONS, RELATIONS, WIN
 from spacy_scripts.annotations.story import OBJECT, SUBJECT, Story
 from spacy_scripts.models import registry, samplers
 from spacy_scripts.models.context import NO_EVENT
-from spacy_scripts.models.losses import EXCLUDED, Ranking, MarginLoss, SoftmaxLoss
+from spacy_scripts.models.losses import EXCLUDED, MarginLoss, Ranking, SoftmaxLoss
 from spacy_scripts.models.samplers import CorruptSampler, InBatchSampler, corrupt, stack_triplets
 from spacy_scripts.models.triplets import make_triplets
 

@@ -6,6 +6,7 @@ import torch
 
 from ..errors import ScriptsError
 from .forks import guard_fork
+from .hardware import has_bfloat16
 from .pretrained import load_pretrained
 
 _BATCH_SIZE = 16
@@ -20,7 +21,7 @@ class LanguageModel:
 
     def __init__(self, name: str) -> None:
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        dtype = torch.bfloat16 if _has_bfloat16(self._device) else torch.float32
+        dtype = torch.bfloat16 if has_bfloat16(self._device) else torch.float32
         model, self._tokenizer = load_pretrained(name, "AutoModelForCausalLM", dtype=dtype)
         self._model = model.to(self._device).eval()
         start = self._tokenizer.bos_token_id
@@ -87,10 +88,3 @@ class LanguageModel:
                 f"{len(tokens):,}: {text[:60].strip()}..."
             )
         return tokens
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
-    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
-    return bool(capabilities.get("avx512_bf16"))

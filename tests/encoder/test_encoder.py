@@ -61,7 +61,7 @@ def test_a_model_of_another_kind_is_refused(bert):
 
 @pytest.mark.parametrize("integers", [True, False])
 def test_quantising_and_saving_keep_the_vectors(small, integers, monkeypatch, tmp_path):
-    monkeypatch.setattr(quantised, "_multiplies_integers", lambda: integers)
+    monkeypatch.setattr(quantised, "cpu_has", lambda _: integers)
     texts = ["Ada met Omar.", "She smiled."]
     before = small.embed(texts)
     small.quantise()
@@ -162,10 +162,10 @@ def test_tuning_learns_its_examples_and_spares_the_frozen_layers(small):
     probes, before = Probes(small, [batch], frozen=1), deepcopy(small)
     optimizer = torch.optim.Adam([p for p in probes.parameters() if p.requires_grad], 0.003)
     for _ in range(40):
-        sum(loss for _, loss in probes(batch, bfloat16=False)).backward()
+        sum(loss for _, loss in probes(batch)).backward()
         optimizer.step()
         optimizer.zero_grad()
-    assert all(loss < 0.1 for _, loss in probes.eval()(batch, bfloat16=False))
+    assert all(loss < 0.1 for _, loss in probes.eval()(batch))
     changed = [
         not torch.equal(a.mix.weight, b.mix.weight) for a, b in zip(small.layers, before.layers)
     ]

@@ -1,9 +1,9 @@
 """Layers whose weights are small integers: a quarter of the size, and faster on most CPUs."""
 
-from functools import cache
-
 import torch
 from torch import Tensor, nn
+
+from ..hardware import cpu_has
 
 _GROUP = 32
 
@@ -36,7 +36,8 @@ class QuantisedLinear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         """`(rows, inputs)` to `(rows, outputs)`"""
-        if inputs.is_cpu and _multiplies_integers():
+        # Without these instructions, the integer product is far slower than the float one.
+        if inputs.is_cpu and cpu_has("avx512_vnni"):
             rounded, scale = _round_rows(inputs)
             product = torch._int_mm(rounded, self.weight).float().mul_(scale)
         else:
@@ -72,10 +73,3 @@ class QuantisedEmbedding(nn.Module):
 def _round_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     scale = matrix.abs().amax(1, keepdim=True).clamp_(min=1e-8) / 127
     return (matrix / scale).round_().to(torch.int8), scale
-
-
-@cache
-def _multiplies_integers() -> bool:
-    """Without these instructions, PyTorch's integer product is far slower than its float one."""
-    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
-    return bool(capabilities.get("avx512_vnni"))

@@ -197,7 +197,7 @@ class Training:
         return torch.cat(parts)
 
     def _read_events(self, texts: Sequence[str]) -> dict[str, EventTuple]:
-        file = self._output / "events.json"
+        file = self._output / f"events-{digest(repr(self._nlp.meta))}.json"
         known = json.loads(read_text(file)) if file.exists() else {}
         new = [text for text in texts if text not in known]
         for text, found in zip(

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ...models.encoder.network import Encoder
+from ...models.hardware import has_bfloat16
 from .batches import Batch
 
 _LINK_WIDTH = 128
@@ -43,10 +44,10 @@ class Probes(nn.Module):
         )
         self.linkers = nn.ModuleDict({task: _Linker(encoder.width) for task in sorted(linked)})
 
-    def forward(self, batch: Batch, bfloat16: bool) -> Iterator[tuple[str, Tensor]]:
+    def forward(self, batch: Batch) -> Iterator[tuple[str, Tensor]]:
         """Yield each task's mean loss."""
         device = self.encoder.positions.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
             if batch.below is None:
                 batch.below = self.encoder(batch.windows, layers=slice(self._tuned.start)).half()
             below = batch.below.float()

@@ -13,6 +13,7 @@ from spacy.language import Language
 from torch import Tensor
 
 from ...atomic import write_atomic
+from ...fingerprint import digest
 from ...models.encoder.checkpoint import FILE_NAME, encoder_to_bytes
 from ...models.encoder.network import Encoder
 from ...models.optimizers import adamw
@@ -51,7 +52,7 @@ def tune_encoder(
     probes = Probes(encoder, everything, config["model"]["frozen_layers"])
 
     def loss(batches: list[Batch]) -> Tensor:
-        losses = [value for batch in batches for _, value in probes(batch, settings["bfloat16"])]
+        losses = [value for batch in batches for _, value in probes(batch)]
         return sum(losses[1:], losses[0]) / len(batches)
 
     steps = sum(len(train[name]) * n for name, n in epochs.items()) // _ACCUMULATED
@@ -70,11 +71,11 @@ def tune_encoder(
             settings["weight_decay"],
             dict.fromkeys(["classifiers.", "linkers."], settings["probe_factor"]),
         ),
-        checkpoint=output / "checkpoint.safetensors",
+        checkpoint=output / f"checkpoint-{digest(repr(config))}.safetensors",
         device=device,
         name="encoder",
     )
-    _report(probes, dev, settings["bfloat16"])
+    _report(probes, dev)
     encoder.cpu().quantise()
     write_atomic(output / FILE_NAME, encoder_to_bytes(encoder))
     return output / FILE_NAME
@@ -111,9 +112,9 @@ def _mix(
 
 
 @torch.no_grad()
-def _report(probes: Probes, batches: list[Batch], bfloat16: bool) -> None:
+def _report(probes: Probes, batches: list[Batch]) -> None:
     losses = defaultdict(list)
     for batch in batches:
-        for task, value in probes(batch, bfloat16):
+        for task, value in probes(batch):
             losses[task].append(value.item())
     print("Dev losses:", "; ".join(f"{task} {fmean(v):.2f}" for task, v in losses.items()))

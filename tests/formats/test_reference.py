@@ -10,6 +10,7 @@ from spacy_scripts.corpus import shards
 from spacy_scripts.formats import questions, stories
 from spacy_scripts.formats.tables import schema
 from spacy_scripts.models import checkpoint, heads
+from spacy_scripts.models.encoder import checkpoint as encoder
 from spacy_scripts.models.implicit import checkpoint as implicit
 from spacy_scripts.training import checkpoints
 
@@ -24,6 +25,7 @@ VERSIONS = {
     "Predictions": questions.FORMAT_VERSION,
     "Script weights": checkpoint.FORMAT_VERSION,
     "Heads": heads.FORMAT_VERSION,
+    "Encoder": encoder.FORMAT_VERSION,
     "Doc annotations": store.FORMAT_VERSION,
     "Exported annotations": export.SCHEMA_VERSION,
     "Annotated folder": shards.FORMAT_VERSION,

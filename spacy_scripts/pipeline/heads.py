@@ -1,22 +1,20 @@
 """A component with heads: how they are loaded, trained and saved."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from spacy.language import Language
-from spacy.pipeline import Pipe, TrainablePipe
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer, noop
 from torch import nn
 
-from ..atomic import write_atomic
 from ..data import BUNDLED, DATA, FAST
 from ..errors import InputError, PipelineError
 from ..linguistics.parse import Parse
@@ -26,11 +24,10 @@ from ..models.heads import SUFFIX, Head, build_head, heads_from_bytes, heads_to_
 from ..models.wrapper import set_network
 from ..weights import Tensors, read_weights
 from .layers import LayerPipe
+from .saving import LOADING, SavedPipe
 
 EXAMPLE_KEY = "spacy_scripts.example"
 """Where an Example's reference carries the name of a head, and one of that head's examples."""
-
-_LOADING = threading.RLock()
 
 
 class Bundled(NamedTuple):
@@ -40,7 +37,7 @@ class Bundled(NamedTuple):
     fast: str | None = None
 
 
-class HeadPipe(LayerPipe, TrainablePipe):
+class HeadPipe(LayerPipe, SavedPipe):
     """A component whose heads are named in `bundled`. `spacy train` can train them.
 
     weights: "bundled", "fast", or a file or folder with some heads. The rest are the bundled.
@@ -48,6 +45,7 @@ class HeadPipe(LayerPipe, TrainablePipe):
     """
 
     bundled: ClassVar[Mapping[str, Bundled]] = {}
+    optional_files = True
 
     def __init__(
         self,
@@ -72,20 +70,22 @@ class HeadPipe(LayerPipe, TrainablePipe):
         if name in self.own_heads:
             return self.own_heads[name]
         file = getattr(self.bundled[name], self.preset)
-        with _LOADING:
+        with LOADING:
             return file and _read_bundled(file)[name]
 
     @property
     def own_heads(self) -> dict[str, Head]:
         """The user's heads. They are read only now, as `spacy.load` may supply others first."""
-        with _LOADING:
+        with LOADING:
             if self._own is None:
                 self.read_heads(Path(self.weights))
         return self._own or {}
 
     def read_heads(self, path: Path) -> None:
         """Take the heads in a file, a folder or a saved pipeline."""
-        self._adopt(self._read(self._files(path) or self._files(path / self.name) or [path]))
+        files = self._files(path) or self._files(path / self.name) or [path]
+        usual = next(iter(self._file_names.values()), f"head{SUFFIX}")
+        self._unpack([read_weights(file, usual) for file in files], self._parts())
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate each Doc alone, so that its results never depend on its neighbours."""
@@ -162,34 +162,6 @@ class HeadPipe(LayerPipe, TrainablePipe):
         for name, held in self._by_head(examples).items():
             self.own_heads[name].calibrate(held)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The user's heads. The bundled ones are not saved: they follow the package."""
-        heads = self._saved(exclude)
-        return heads_to_bytes(heads) if heads else b""
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        """The reverse of `to_bytes`."""
-        if data and (names := self._names(exclude)):
-            heads = self._unpack(data, f"the bytes of `{self.name}`")
-            self._adopt({name: heads[name] for name in names if name in heads})
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the user's heads in a folder, which is also a value for the `weights` setting."""
-        heads = self._saved(exclude)
-        for name in self._names(exclude):
-            file = Path(path) / f"{name}{SUFFIX}"
-            if name in heads:
-                write_atomic(file, heads_to_bytes({name: heads[name]}))
-            else:
-                file.unlink(missing_ok=True)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """Take the heads that `to_disk` saved, if there are any."""
-        if files := self._files(Path(path), exclude):
-            self._adopt(self._read(files))
-        return self
-
     @torch.no_grad()
     def _annotate(self, doc: Doc, asked_by: str, parse: Parse) -> None:
         super()._annotate(doc, asked_by, parse)
@@ -205,27 +177,25 @@ class HeadPipe(LayerPipe, TrainablePipe):
         self._own = heads
         self.__dict__.pop("_optimizers", None)
 
-    def _names(self, exclude: Iterable[str] = ()) -> list[str]:
-        """The heads that are not excluded, by name or as "model"."""
-        return [name for name in self.bundled if {name, "model"}.isdisjoint(exclude)]
+    @property
+    def _file_names(self) -> dict[str, str]:
+        return {name: name + SUFFIX for name in self.bundled}
 
-    def _saved(self, exclude: Iterable[str]) -> dict[str, Head]:
-        return {n: self.own_heads[n] for n in self._names(exclude) if n in self.own_heads}
+    def _pack(self, parts: Sequence[str]) -> bytes:
+        """The user's heads. The bundled ones are not saved: they follow the package."""
+        heads = {name: self.own_heads[name] for name in parts if name in self.own_heads}
+        return heads_to_bytes(heads) if heads else b""
 
-    def _files(self, folder: Path, exclude: Iterable[str] = ()) -> list[Path]:
-        files = (folder / f"{name}{SUFFIX}" for name in self._names(exclude))
-        return [file for file in files if file.exists()]
+    def _unpack(self, files: Sequence[tuple[bytes, str]], parts: Sequence[str]) -> None:
+        heads: dict[str, Head] = {}
+        for data, origin in files:
+            heads |= heads_from_bytes(data, origin, f"`{self.name}`")
+            for name in heads.keys() - self.bundled.keys():
+                raise InputError(f"{origin}: this is the head {name!r}, which `{self.name}` lacks.")
+        self._adopt({name: heads[name] for name in parts if name in heads})
 
-    def _read(self, files: Iterable[Path]) -> dict[str, Head]:
-        usual = next(iter(self.bundled), "head") + SUFFIX
-        found = (self._unpack(*read_weights(file, usual)) for file in files)
-        return {name: head for heads in found for name, head in heads.items()}
-
-    def _unpack(self, data: bytes, origin: str) -> dict[str, Head]:
-        heads = heads_from_bytes(data, origin, f"`{self.name}`")
-        for name in heads.keys() - self.bundled.keys():
-            raise InputError(f"{origin}: this is the head {name!r}, which `{self.name}` lacks.")
-        return heads
+    def _files(self, folder: Path) -> list[Path]:
+        return [folder / name for name in self._file_names.values() if (folder / name).exists()]
 
     def _by_head(self, examples: Iterable[Example]) -> dict[str, list[Any]]:
         found = defaultdict(list)

@@ -1,31 +1,25 @@
-"""What the trainable components share: weights that load late, and how they are saved."""
+"""A component that is one network, whose weights load late."""
 
-import threading
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import nn
 
-from ..atomic import write_atomic
 from ..errors import PipelineError
 from ..models.wrapper import get_network, set_network
 from .layers import LayerPipe, fill_layers, preset_of
+from .saving import LOADING, SavedPipe
 
 Network = TypeVar("Network", bound=nn.Module)
 
-_UNTRAINED = "untrained"
-_LOADING = threading.RLock()
 
-
-class LearnedPipe(TrainablePipe, Generic[Network]):
+class LearnedPipe(SavedPipe, Generic[Network]):
     """A component around a PyTorch network, whose `weights` are a name, a path or `None`.
 
     `files` is the module that reads and writes the network, and `defaults` the factory's config.
@@ -52,34 +46,17 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
             except Exception as error:
                 self.get_error_handler()(self.name, self, [doc], error)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The weights file's contents; empty if there is no network yet."""
-        if "model" in exclude or (self._weights is None and get_network(self.model) is None):
+    @property
+    def _file_names(self) -> dict[str, str]:
+        return {"model": self.files.FILE_NAME}
+
+    def _pack(self, parts: Sequence[str]) -> bytes:
+        if self._weights is None and get_network(self.model) is None:
             return b""
         return bytes(self.files.network_to_bytes(self._network()))
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        """The reverse of `to_bytes`."""
-        if data and "model" not in exclude:
-            self._adopt(self.files.network_from_bytes(data, f"the bytes of `{self.name}`"))
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the weights in a folder, which is also a value for the `weights` setting."""
-        if "model" in exclude:
-            return
-        file, marker = Path(path) / self.files.FILE_NAME, Path(path) / _UNTRAINED
-        # The marker tells a component that has no weights yet from one that has lost them.
-        data = self.to_bytes()
-        write_atomic(file if data else marker, data)
-        (marker if data else file).unlink(missing_ok=True)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """The reverse of `to_disk`. The `weights` setting is not read."""
-        file, marker = Path(path) / self.files.FILE_NAME, Path(path) / _UNTRAINED
-        if "model" not in exclude and (file.exists() or not marker.exists()):
-            self._adopt(self.files.read_network(file))
-        return self
+    def _unpack(self, files: Sequence[tuple[bytes, str]], parts: Sequence[str]) -> None:
+        self._adopt(self.files.network_from_bytes(*files[0]))
 
     @abstractmethod
     def _forget(self) -> None:
@@ -93,7 +70,7 @@ class LearnedPipe(TrainablePipe, Generic[Network]):
                     f"`{self.name}` has no weights. Train it, starting with nlp.initialize(), or "
                     'set `weights` to "bundled" or to a folder.'
                 )
-            with _LOADING:
+            with LOADING:
                 if get_network(self.model) is None:
                     self._adopt(self.files.read_network(self._weights))
         network: Network = get_network(self.model)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,6 +72,18 @@ def read_annotated(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
         for number, record in read_jsonl(file):
             _check(record, f"{file}, line {number}")
             yield record
+
+
+@contextmanager
+def blame_record(file: Path | str, id: str) -> Iterator[None]:
+    """Turn the errors of reading a record's inner parts into one that names it and its file."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{file}: the annotations of {id} are damaged ({error!r}). "
+            "Run `spacy-scripts annotate` again."
+        ) from error
 
 
 def _is_layout(token: "Token") -> bool:

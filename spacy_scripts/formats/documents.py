@@ -25,7 +25,7 @@ _MAX_CHARACTERS_IN_PARTS = 500_000_000
 
 _SGML_SUFFIXES = ("", ".sgm", ".sgml")
 _NOTES = re.compile(r"(readme|licen[cs]e|sources|changelog)\.md|~\$.*", re.IGNORECASE)
-_ANNOTATED = re.compile(r'\{"id": ".{0,1000}", "schema_version": \d+, "events": ')
+_ANNOTATED = re.compile(r'\A\{"id": ".{0,1000}", "schema_version": \d+, "events": ')
 _OUR_PAGE = re.compile(r"content=\"default-src 'none'; base-uri 'none'; form-action 'none';")
 
 OnError = Callable[[InputError], None]
@@ -84,6 +84,11 @@ def find_files(
 def is_collection(path: Path, encoding: str | None = None) -> bool:
     """Whether the file holds many documents, as opposed to one in all."""
     return kind_of(Request(path, "text", MAX_CHARACTERS, encoding)) in COLLECTIONS
+
+
+def is_annotated(path: Path, encoding: str | None = None) -> bool:
+    """Whether `annotate` wrote the file. A stream, which cannot be looked into, is not."""
+    return named_kind(path) == "json" and _starts_like(_ANNOTATED, path, encoding)
 
 
 def read_documents(
@@ -176,12 +181,16 @@ def _why_no_input(request: Request) -> str | None:
     if kind in ("table", "parquet"):
         first = next(read_records(request), None)
         return str(first) if isinstance(first, NoTextColumnError) else None
-    if kind in ("json", "html"):
-        with suppress(InputError):
-            start = next(read_blocks(request.path, request.encoding))
-            if _ANNOTATED.match(start) if kind == "json" else _OUR_PAGE.search(start):
-                return f"{request.path}: it is the output of spacy-scripts."
+    is_page = kind == "html" and _starts_like(_OUR_PAGE, request.path, request.encoding)
+    if is_page or is_annotated(request.path, request.encoding):
+        return f"{request.path}: it is the output of spacy-scripts."
     return None
+
+
+def _starts_like(pattern: re.Pattern[str], path: Path, encoding: str | None) -> bool:
+    with suppress(InputError):
+        return not is_stream(path) and bool(pattern.search(next(read_blocks(path, encoding), "")))
+    return False
 
 
 def _is_our_output(file: Path) -> bool:

@@ -1,14 +1,35 @@
 """Choose the documents of a page, and name them."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 
 from ..errors import InputError
+from ..formats.annotated import annotated_files, blame_record, read_annotated
 from ..formats.documents import Document
-from .content import Sections
+from .content import Record, Sections
+
+
+@dataclass(frozen=True)
+class AnnotatedDocument(Document):
+    """A document with the record that `annotate` wrote of it. Its `source` is the record's file."""
+
+    record: Record = field(default_factory=dict, compare=False, repr=False)
+
+
+def annotated_documents(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
+    """The documents in the output of `annotate`, in the order of its input."""
+    for file in annotated_files(paths):
+        for record in read_annotated([file]):
+            if record.get("text") is None:
+                raise InputError(f"{file}: there is no text to show. Annotate without --no-text.")
+            id, text, meta = record["id"], record["text"], record.get("meta") or {}
+            with blame_record(file, id):
+                date = datetime.date.fromisoformat(record["date"]) if record.get("date") else None
+            yield AnnotatedDocument(id, text, str(file), id, meta, date=date, record=record)
 
 
 def matching(documents: Iterable[Document], conditions: Sequence[str]) -> Iterator[Document]:

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from spacy_scripts.formats.annotated import read_annotated, to_record
 from spacy_scripts.pipeline import assemble
 
-from ..cli.commands import call, fail, run, write_jsonl
+from ..cli.commands import call, fail, read_jsonl, run, write_jsonl
+from ..conftest import ROOT
 from .pages import data_of, words_at
 
 CHAPTERS = [
@@ -88,3 +90,39 @@ def test_view_reads_the_corrections_that_a_page_saves(tmp_path):
     (book,) = data_of(view(story, "--aliases", aliases, "--max-expected", 0))
     deeds = {character["name"]: character["events"] for character in book["characters"]}
     assert deeds == {"Ada Finch": [0, 1], "Thomas": [2, 3], "Finch": [4]}
+
+
+@pytest.fixture
+def annotated(books, nlp):
+    records = [to_record(nlp(one["text"]), one["id"], {"Title": one["Title"]}) for one in CHAPTERS]
+    return write_jsonl(books.with_name("annotated.jsonl"), records)
+
+
+def test_view_shows_stored_annotations_without_a_pipeline(books, annotated, monkeypatch):
+    options = ("--where", "title=bike", "--max-expected", 0)
+    fresh = data_of(view(books, *options))
+    monkeypatch.setattr(assemble, "load_pipeline", None)
+    assert data_of(view(annotated, *options)) == fresh
+
+
+def test_view_reads_annotated_text_again_if_an_option_changes_the_reading(annotated):
+    (book,) = data_of(view(annotated, "--where", "title=bike", "--join", "--max-expected", 0))
+    assert book["characters"][0]["events"] == [0, 1, 2, 3]
+
+
+def test_view_shows_a_folder_of_the_first_release(tmp_path):
+    folder = ROOT / "tests" / "fixtures" / "v0_1" / "annotated"
+    run("view", folder, "-o", tmp_path / "page.html", "--max-expected", 0)
+    shown = data_of((tmp_path / "page.html").read_text("utf-8"))
+    assert [one["text"] for one in shown] == [one["text"] for one in read_annotated([folder])]
+    assert shown[0]["events"] and shown[0]["missing"] == ["incident_linker"]
+
+
+@pytest.mark.parametrize(
+    ("change", "remedy"),
+    [({"text": None}, "--no-text"), ({"entities": []}, "damaged"), ({"date": "May"}, "damaged")],
+)
+def test_view_refuses_annotations_that_it_cannot_show(annotated, change, remedy):
+    write_jsonl(annotated, [record | change for record in read_jsonl(annotated)])
+    message = fail("view", annotated, "-o", annotated.with_name("page.html"))
+    assert "annotated.jsonl" in message and remedy in message

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from ...annotations.labels import Modality
 from ...decoding import content_suffix
 from ...errors import InputError
-from ...formats.annotated import annotated_files, read_annotated
+from ...formats.annotated import annotated_files, blame_record, read_annotated
 from ...formats.files import JSONL_SUFFIXES
 from ...models.vocabulary import headword
 from .episodes import Action, Episode, Occurrence, Tense, story_episodes
@@ -69,14 +69,9 @@ class EpisodeFile:
         self.documents = self.episodes = 0
         records = ((path, r) for path in annotated_files(paths) for r in _read(path))
         for path, record in _progress(records, desc="reading", unit=" documents"):
-            try:
+            with blame_record(path, record["id"]):
                 found = record_episodes(record, names)
                 lines = [f"{json.dumps(e)}\t{json.dumps(s)}\n" for e, s in found]
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                raise InputError(
-                    f"{path}: the annotations of {record['id']} are damaged ({error!r}). "
-                    "Run `spacy-scripts annotate` again."
-                ) from error
             file.writelines(lines)
             self.documents += 1
             self.episodes += len(lines)

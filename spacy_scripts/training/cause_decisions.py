@@ -24,8 +24,8 @@ from ..linguistics.offsets import token_finder
 from ..linguistics.parse import Parse
 from ..scoring.discourse import GoldRelation
 
-_IMPLYING = frozenset("after following when amid".split())
-"""Words that corpora take for temporal, even where they label the link as causal."""
+_IMPLYING = frozenset("after against amid following when".split())
+"""Words that corpora do not mark as cues, even where they label the link as causal."""
 _OWN_EFFECTS = frozenset(
     "affect allow claim damage destroy disrupt ensure help hit hurt injure kill let require "
     "stop wound".split()

@@ -1,12 +1,12 @@
 """The examples of the cause tagger."""
 
 import random
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpus.gold.causes import SETS, read_causes, read_marked
 from ..corpus.gold.discourse import explicit_relations
-from ..data import DATA
 from ..formats.relation_files import read_relations
 from ..linguistics.parse import Parse
 from ..models.choices import Choices
@@ -15,25 +15,20 @@ from .cause_decisions import cause_decisions, connective_cue_decisions
 from .choices import as_choices
 from .examples import head_reader
 
-_MARKED = DATA / "causes" / "examples.txt"
-_HELD_OUT = 6
-"""One in so many of our own examples is for dev."""
-_REPEATS = 3
-"""Our own examples are few, and the only ones that label just what we mean by a cause."""
+_HELD_OUT = 10
+"""One in so many marked lines is for dev."""
 
 
 @head_reader("spacy_scripts.Causes.v1", head="causes")
 def cause_examples(
-    answers: str, treebank: str, split: str, host: str, cache: str | None
+    answers: str, marked: str, treebank: str, split: str, host: str, cache: str | None
 ) -> Iterator[Choices]:
-    """The labelled sets in `answers`, our own examples, and a treebank's causal connectives."""
-    own = [
-        t for n, t in enumerate(read_marked(_MARKED)) if (n % _HELD_OUT == 0) == (split == "dev")
-    ]
-    sets = [(read_causes(Path(answers), name, split), 1) for name in SETS]
-    for texts, repeats in (*sets, (own, _REPEATS)):
-        for doc, text in zip(cached_docs([t.text for t in texts], host, cache), texts, strict=True):
-            yield from as_choices(doc, cause_decisions(doc, Parse(doc), text), cache) * repeats
+    """The labelled sets in `answers`, the `marked` lines, and a treebank's causal connectives."""
+    lines = [line for file in sorted(Path(marked).glob("*.txt")) for line in read_marked(file)]
+    texts = [t for t in lines if (zlib.crc32(t.text.encode()) % _HELD_OUT == 0) == (split == "dev")]
+    texts += (text for name in SETS for text in read_causes(Path(answers), name, split))
+    for doc, text in zip(cached_docs([t.text for t in texts], host, cache), texts, strict=True):
+        yield from as_choices(doc, cause_decisions(doc, Parse(doc), text), cache)
     documents = read_relations([Path(treebank)])
     docs = cached_docs([document.text for document in documents], host, cache)
     rng = random.Random(0)

@@ -13,8 +13,8 @@ from .statements import Statement, subject_of
 ROLES = ("cause", "effect")
 
 _LINKING = frozenset(
-    """after amid amidst as at because by due following for from given in of on over owing since
-    thanks through under upon when with""".split()
+    """about after against amid amidst as at because by due following for from given in of on over
+    owing since thanks through under upon when with""".split()
 )
 _NOUNS = NOUN_CUES | frozenset(
     """account aftermath attributable connection effect ground light product reaction response
@@ -42,7 +42,7 @@ def may_be_cue(parse: Parse, i: int) -> bool:
     if parse.pos[i] == "VERB":
         return parse.deps[i] not in ("aux", "auxpass", "compound")
     word = parse.lower[i]
-    if word in ("of", "in", "on", "at"):  # too common to ask about under every noun
+    if word in ("of", "in", "on", "at", "about"):  # too common to ask about under every noun
         return parse.pos[parse.heads[i]] in ("VERB", "ADJ") and bool(parse.children[i])
     return word in _LINKING or parse.lemmas[i] in _NOUNS
 

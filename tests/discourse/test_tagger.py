@@ -5,7 +5,6 @@ import torch
 
 from spacy_scripts.annotations.causes import CauseRecord
 from spacy_scripts.corpus.gold.causes import read_marked
-from spacy_scripts.data import DATA
 from spacy_scripts.errors import InputError
 from spacy_scripts.linguistics.causes import find_causes
 from spacy_scripts.linguistics.causes.tagging import tagged_statements
@@ -15,6 +14,7 @@ from spacy_scripts.models.heads import build_head, heads_from_bytes, heads_to_by
 from spacy_scripts.scoring.causes import GoldCause, count_links, count_pair, count_spans
 from spacy_scripts.training.cause_decisions import cause_decisions
 
+from ..conftest import ROOT
 from ..trees import tree
 
 CONFIG = {"@architectures": "spacy_scripts.Choices.v1", "width": 4, "hidden": 4, "dropout": 0.0}
@@ -35,7 +35,11 @@ def test_marked_lines_give_offsets_into_their_plain_text(tmp_path):
     file.write_text("{Fog} caused it.")
     with pytest.raises(InputError, match=r"examples\.txt, line 1"):
         list(read_marked(file))
-    assert len(list(read_marked(DATA / "causes" / "examples.txt"))) > 300
+
+
+@pytest.mark.parametrize("name", ["cues", "news", "prose"])
+def test_the_marked_lines_of_the_project_open(name):
+    assert len(list(read_marked(ROOT / "assets" / "labelled" / "causes" / f"{name}.txt"))) > 300
 
 
 def test_the_tagger_learns_a_new_cue_and_its_direction(tmp_path):

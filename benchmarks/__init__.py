@@ -1,1 +1,1 @@
-"""The measurements of docs/scaling.md. Run each as `python -m benchmarks.NAME --help`."""
+"""The measurements of docs/results.md. Run each as `python -m benchmarks.NAME --help`."""

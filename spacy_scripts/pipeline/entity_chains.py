@@ -145,7 +145,7 @@ def make_entity_chains(
     heads: dict[str, Any],
     aliases: str | dict[str, str | list[str]] | None,
 ) -> EntityChains:
-    """Build the component. docs/coreference.md describes the settings."""
+    """Build the component. docs/characters.md describes the settings."""
     prepare_pipeline(nlp, name)
     spans_are_set = any("doc.spans" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names)
     return EntityChains(

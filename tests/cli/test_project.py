@@ -41,5 +41,5 @@ def test_workflows_name_real_commands():
 def test_the_reference_lists_every_command():
     page = (ROOT / "docs" / "cli.md").read_text(encoding="utf-8")
     commands = typer.main.get_command(app).commands
-    names = [*commands, *(f"evaluate {name}" for name in commands["evaluate"].commands)]
-    assert [name for name in names if f"| `{name}" not in page] == []
+    assert [name for name in commands if f"| `{name}` |" not in page] == []
+    assert [name for name in commands["evaluate"].commands if f"`{name}`" not in page] == []

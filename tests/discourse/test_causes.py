@@ -31,6 +31,7 @@ STATED = {
     "He died of thirst.": "thirst | of | He died",
     "He left because he was tired.": "he was tired | because | He left",
     "It rained, so we stayed home.": "It rained | so | we stayed home",
+    "Ann wept; Bo left because of the noise.": "the noise | because of | Bo left",
 }
 
 UNSTATED = [
@@ -107,6 +108,8 @@ NO_STANCE = [
     "The house was sold, as she had expected.",
     "The noise annoyed him, and so did the heat.",
     "It was the worst flood since the dam burst in 1950.",
+    "The worst was over, or so they thought.",
+    "She had liked him ever since they were children.",
 ]
 
 

@@ -38,6 +38,8 @@ def phrase(clauses: Clauses, head: int, *others: Extent) -> Extent:
             start = max(start, other_end)
         elif other_start > head:
             end = min(end, other_start)
+    before = range(max(start, head - _LONGEST_PHRASE), head)
+    start = max((i + 1 for i in before if parse.lower[i] in (";", ":")), default=start)
     for i in range(head + 1, min(end - 1, head + _LONGEST_PHRASE)):
         if _opens_aside(parse, i):
             end = i

@@ -15,9 +15,10 @@ from .spans import phrase, statement_spans
 from .statements import Statement, subject_of
 
 _AT_ONCE = 4096
-_LEAST_SCORE = 0.3
-_LEAST_SCORES = {"after": 0.4, "as": 0.5, "since": 0.5, "when": 0.45}
-"""News, which the tagger learns from, uses these causally far more often than fiction does."""
+_LEAST_SCORE = 0.2
+_LEAST_FOR_VERBS = 0.3
+_LEAST_SCORES = {"after": 0.4, "as": 0.5, "from": 0.45, "since": 0.5, "when": 0.45}
+"""The sets that the tagger learns from use these causally far more often than other text does."""
 _LEAST_IN_NARRATION = 0.75
 _PERSONS = frozenset("i you he she we they".split())
 _BEAM = 4
@@ -59,6 +60,8 @@ def _least_score(clauses: Clauses, cue: int, statement: Statement) -> float:
     subject = parse.child(statement.effect[0], "nsubj")
     if word in ("after", "when") and subject is not None and parse.lower[subject] in _PERSONS:
         return _LEAST_IN_NARRATION
+    if parse.pos[cue] == "VERB" and parse.deps[cue] != "prep":
+        return _LEAST_FOR_VERBS
     return _LEAST_SCORES.get(word, _LEAST_SCORE)
 
 
@@ -67,6 +70,8 @@ def _is_well_formed(clauses: Clauses, cue: int, statement: Statement) -> bool:
     parse, effect = clauses.parse, statement.effect[0]
     if parse.lower[cue] == "as":
         return clauses.is_head[statement.cause] and not is_comment(clauses, statement.cause)
+    if parse.lower[cue] == "since":
+        return parse.lower[cue - 1] != "ever"
     if parse.lower[cue] == "from":
         return parse.lemmas[parse.heads[cue]] not in _PARTING
     if parse.lower[cue] == "after":

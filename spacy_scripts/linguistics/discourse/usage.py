@@ -23,6 +23,8 @@ def is_possible(clauses: Clauses, match: Match, attached: int) -> bool:
     following = "".join(parse.lower[match.end : match.end + 1])
     if following == "-" and not parse.spaces[match.end - 1]:
         return False
+    if connective.text == "so" and neighbour(parse, match.start - 1, -1)[0] == "or":
+        return False
     if connective.syntax == "adverbial":
         degree = attached == match.end and parse.pos[attached] in ("ADJ", "ADV")
         return not degree and not _governs_phrase(parse, match, following)

@@ -3,6 +3,8 @@
 Each is a module with this signature, where `relation` indexes `list(Relation)`:
 
     forward(heads: (H, width), tails: (T, width), relation: int) -> (H, T)
+
+One whose matrix is costly may also have `pairs`, which gives only the `cells` (2, N) of it.
 """
 
 import torch
@@ -20,6 +22,10 @@ class TransE(nn.Module):
     def forward(self, heads: Tensor, tails: Tensor, relation: int) -> Tensor:
         return _distances(heads + self.relations[relation], tails, self.p)
 
+    def pairs(self, heads: Tensor, tails: Tensor, relation: int, cells: Tensor) -> Tensor:
+        left = (heads + self.relations[relation]).index_select(0, cells[0])
+        return (left - tails.index_select(0, cells[1])).abs().pow(self.p).sum(1)
+
 
 class TransR(nn.Module):
     """f(h, t, r) = ||h M_r + r - t M_r||_p^p"""
@@ -34,6 +40,10 @@ class TransR(nn.Module):
     def forward(self, heads: Tensor, tails: Tensor, relation: int) -> Tensor:
         matrix = self.matrices[relation]
         return self.translate(heads @ matrix, tails @ matrix, relation)
+
+    def pairs(self, heads: Tensor, tails: Tensor, relation: int, cells: Tensor) -> Tensor:
+        matrix = self.matrices[relation]
+        return self.translate.pairs(heads @ matrix, tails @ matrix, relation, cells)
 
 
 class Bilinear(nn.Module):

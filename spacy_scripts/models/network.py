@@ -83,6 +83,16 @@ class ScriptNetwork(nn.Module):
         vectors = F.embedding(heads, encoded.vectors)
         return self._score(encoded, vectors, heads.unsqueeze(1), tails, relation)
 
+    def pair_energies(self, encoded: Encoded, pairs: Tensor, relation: Relation) -> Tensor:
+        """The energy of each head with its own tail: (2, N) -> (N,)."""
+        (heads, rows), (tails, columns) = (side.unique(return_inverse=True) for side in pairs)
+        shortcut = getattr(self.energy, "pairs", None)
+        if shortcut is None or self.overlap is not None:
+            return self.energies(encoded, heads, tails, relation)[rows, columns]
+        vectors = (F.embedding(side, encoded.vectors) for side in (heads, tails))
+        found: Tensor = shortcut(*vectors, RELATIONS.index(relation), torch.stack([rows, columns]))
+        return found.float()
+
     def context_energies(self, encoded: Encoded, stories: Tensor, tails: Tensor) -> Tensor:
         """The `coref_next` energy of each tail after each story: (Q, L) and (T,) -> (Q, T).
 

@@ -98,13 +98,13 @@ def corrupt(true: Tensor, n_events: int) -> Tensor:
 
 
 def _energies_of(network: ScriptNetwork, encoded: Encoded, stacked: Tensor) -> Tensor:
-    """Each triplet's energy, from one matrix for each relation."""
+    """Each triplet's energy, a relation at a time."""
     relations, order = stacked[2].sort()
     indices, counts = relations.unique_consecutive(return_counts=True)
-    parts = []
-    for index, rows in zip(indices.tolist(), order.split(counts.tolist()), strict=True):
-        (heads, head), (tails, tail) = (s[rows].unique(return_inverse=True) for s in stacked[:2])
-        parts.append(network.energies(encoded, heads, tails, RELATIONS[index])[head, tail])
+    parts = [
+        network.pair_energies(encoded, stacked[:2, rows], RELATIONS[index])
+        for index, rows in zip(indices.tolist(), order.split(counts.tolist()), strict=True)
+    ]
     return torch.cat(parts)[order.argsort()]
 
 

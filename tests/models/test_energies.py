@@ -65,3 +65,12 @@ class TestEnergy:
     def test_direction_and_relation_matter(self, energy):
         a, b = torch.randn(2, 1, WIDTH)
         assert len({energy(*triplet).item() for triplet in [(a, b, 0), (b, a, 0), (a, b, 1)]}) == 3
+
+
+@pytest.mark.parametrize("name", [name for name in ENERGIES if name.startswith("Trans")])
+def test_chosen_pairs_have_the_energies_of_the_matrix(name):
+    torch.manual_seed(0)
+    energy = ENERGIES[name][0](WIDTH, N_RELATIONS)
+    heads, tails, cells = torch.randn(3, WIDTH), torch.randn(4, WIDTH), torch.randint(3, (2, 7))
+    expected = energy(heads, tails, 1)[cells[0], cells[1]]
+    torch.testing.assert_close(energy.pairs(heads, tails, 1, cells), expected)

@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from spacy_scripts.analysis.induction.episodes import MAX_EVENTS, Tense, story_episodes
-from spacy_scripts.analysis.induction.ordering import agreement, find_arrows, order_steps
+from spacy_scripts.analysis.induction.ordering import (
+    agreement,
+    find_alternatives,
+    find_arrows,
+    order_steps,
+)
 from spacy_scripts.analysis.induction.reading import record_episodes
 from spacy_scripts.analysis.induction.scripts import Induction
 from spacy_scripts.annotations.story import SUBJECT, Story
@@ -78,6 +83,13 @@ def test_an_arrow_needs_several_chains_that_agree_and_skips_no_step():
     before = np.triu(together, 1).astype(float)
     before[3, 1] = 8
     assert find_arrows(before, together, 3) == [(0, 1, 9, 1.0), (1, 2, 9, 1.0)]
+
+
+def test_no_path_leads_from_one_outcome_to_its_opposite():
+    steps = [[action(f"{verb}/object")] for verb in ("charge", "convict", "release", "acquit")]
+    together = np.full((4, 4), 9)
+    arrows = find_arrows(np.triu(together, 1).astype(float), together, 3, find_alternatives(steps))
+    assert [arrow[:2] for arrow in arrows] == [(0, 1), (0, 3), (1, 2)]
 
 
 def test_an_incident_counts_once_and_a_noun_is_an_action():

@@ -1,18 +1,28 @@
 """Put a script's steps in their typical order, and find where it branches."""
 
-from itertools import combinations
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from .counts import Matrix
+from .episodes import Action
 
 # The model is right about order only a little more often than not, so it has one light vote.
 _MODEL_VOTE = 0.5
 _INDIRECT_VOTE = 3.0
 _ROUNDS = 200
 _FIRM, _NEARLY = 2 / 3, 0.7
+_OUTCOMES = [
+    pair.split("/")
+    for pair in """accept/decline accept/refuse accept/reject admit/deny approve/reject
+    approve/veto confirm/deny convict/acquit convict/clear convict/exonerate die/recover
+    die/survive fail/pass fail/succeed find_guilty/acquit grant/deny grant/refuse lose/win
+    overturn/uphold plead_guilty/acquit reject/uphold sentence/acquit""".split()
+]
+"""Opposite outcomes of one process. Unlike "open" and "close", neither leads to the other."""
 
 
 class Arrow(NamedTuple):
@@ -41,18 +51,29 @@ def agreement(before: Matrix) -> float | None:
     return float(forwards / (forwards + backwards)) if forwards + backwards else None
 
 
-def find_arrows(before: Matrix, together: Matrix, min_count: int) -> list[Arrow]:
+def find_alternatives(steps: Sequence[Collection[Action]]) -> Iterator[tuple[int, int]]:
+    """The pairs of steps, in their order, that are opposite outcomes."""
+    for (i, first), (j, second) in combinations(enumerate(steps), 2):
+        pairs = ([a.predicate, b.predicate] for a, b in product(first, second) if a.role == b.role)
+        if any(pair in _OUTCOMES or pair[::-1] in _OUTCOMES for pair in pairs):
+            yield i, j
+
+
+def find_arrows(
+    before: Matrix, together: Matrix, min_count: int, alternatives: Iterable[tuple[int, int]] = ()
+) -> list[Arrow]:
     """Among sorted steps, each one's best attested arrow in and out.
 
-    Alternatives are seldom told of one protagonist, so they end up on different branches.
-    An arrow that skips steps gives way to a path through them that is nearly as well attested.
+    Most alternatives are seldom told of one protagonist, so they end up on different branches.
+    Known `alternatives` are kept apart even where a mixed verdict tells of both. An arrow that
+    skips steps gives way to a path through them that is nearly as well attested.
     """
     shares = before / np.maximum(before + before.T, 1e-9)
     firm = (together >= min_count) & (shares >= _FIRM)
     margins = np.triu(together * (2 * shares - 1) * firm, 1)  # the chains for, less those against
-    widest = margins.copy()  # the weakest arrow of the best path between two steps
-    for step in range(len(margins)):
-        widest = np.maximum(widest, np.minimum.outer(widest[:, step], widest[step]))
+    for first, second in alternatives:
+        margins[[first, *np.flatnonzero(_widest(margins)[first])], second] = 0
+    widest = _widest(margins)
     detours = np.minimum(widest[:, :, None], widest[None]).max(1)
     margins[detours >= _NEARLY * margins] = 0
     best = (margins == margins.max(0)) | (margins == margins.max(1, keepdims=True))
@@ -60,6 +81,13 @@ def find_arrows(before: Matrix, together: Matrix, min_count: int) -> list[Arrow]
         Arrow(first, second, int(together[first, second]), float(shares[first, second]))
         for first, second in np.argwhere(best & (margins > 0)).tolist()
     ]
+
+
+def _widest(margins: Matrix) -> Matrix:
+    """The weakest arrow of the best path between each two steps."""
+    for step in range(len(margins)):
+        margins = np.maximum(margins, np.minimum.outer(margins[:, step], margins[step]))
+    return margins
 
 
 def _bradley_terry(votes: Matrix) -> Matrix:

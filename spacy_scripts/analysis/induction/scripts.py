@@ -13,7 +13,7 @@ from .episodes import Action, Episode
 from .expectation import Expectation
 from .grouping import MIN_STEPS, Grouper
 from .knowledge import bundled_knowledge
-from .ordering import Arrow, agreement, find_arrows, order_steps
+from .ordering import Arrow, agreement, find_alternatives, find_arrows, order_steps
 from .synonyms import join_synonyms
 
 MIN_COUNT = 3
@@ -74,9 +74,15 @@ class Induction:
             order = order_steps(counts.before[np.ix_(group.steps, group.steps)], precedence)
             ordered = [group.steps[i] for i in order]
             pairs = np.ix_(ordered, ordered)
+            named = [[actions[member] for member in steps[i]] for i in ordered]
             yield Script(
-                steps=[[actions[member] for member in steps[i]] for i in ordered],
-                arrows=find_arrows(counts.before[pairs], counts.together[pairs], min_count),
+                steps=named,
+                arrows=find_arrows(
+                    counts.before[pairs],
+                    counts.together[pairs],
+                    min_count,
+                    find_alternatives(named),
+                ),
                 optional=self._optional([member for i in ordered for member in steps[i]]),
                 cohesion=group.cohesion,
                 agreement=agreement(counts.before[pairs]),

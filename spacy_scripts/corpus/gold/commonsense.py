@@ -58,6 +58,7 @@ _SPELLINGS = [
         (r"\b(them ?sel\w+|her ?self|him self|oneself)\b", "himself"),
     )
 ]
+_WRITTEN_PER_DEV = 25
 _ADVERB = re.compile(r"\w+ly|always|never|just|also|still|often|soon|then|now|ever")
 
 
@@ -98,20 +99,22 @@ def read_ecare(folder: Path, split: str) -> Iterator[Pair]:
             yield Pair(roles.story[0], right, relation, "ecare", wrong)
 
 
-def read_written(path: Path) -> Iterator[Pair]:
+def read_written(path: Path, split: str) -> Iterator[Pair]:
     """Lines of "event | reasons | results | next steps", each list parted by semicolons."""
     for number, line in filled_lines(read_lines(path)):
         if not line.startswith("#"):
             head, *lists = (part.strip() for part in line.split("|"))
             if len(lists) != 3:
                 raise InputError(f"{path}, line {number}: expected an event and three lists.")
+            if _split_of(head, _WRITTEN_PER_DEV) != split:
+                continue
             for relation, tails in zip((REASON, RESULT, NEXT), lists, strict=True):
                 for tail in filter(None, map(str.strip, tails.split(";"))):
                     yield Pair(as_sentence(head), as_sentence(tail), relation, "written")
 
 
-def _split_of(text: str) -> str:
-    return "train" if zlib.crc32(text.encode()) % 10 else "dev"
+def _split_of(text: str, per_dev: int = 10) -> str:
+    return "train" if zlib.crc32(text.encode()) % per_dev else "dev"
 
 
 @cache

@@ -70,14 +70,14 @@ class Commonsense:
 
     @cached_property
     def encoder(self) -> Encoder:
-        """The shared encoder, which event vectors do not need."""
+        """The shared encoder with the energy's adapters. Event vectors do not need it."""
         encoder = load_encoder()
         if checksum(encoder.state_dict()) != self.config["encoder"]:
             raise InputError(
                 "This script model was trained on the encoder of another release of spacy-scripts. "
                 "Use that release, or run `spacy-scripts train-commonsense` again."
             )
-        return encoder
+        return self.energy.adapters.adapt(encoder)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "encoder"}

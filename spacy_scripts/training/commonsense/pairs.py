@@ -1,19 +1,14 @@
-"""Pairs of sentences from every source, their hard negatives, and the energy's loss on them."""
+"""Pairs of sentences from every source, and their hard negatives."""
 
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
-import torch
-from torch import Tensor
-from torch.nn import functional as F
-
-from ...annotations.labels import DISCOURSE_RELATIONS, Relation
+from ...annotations.labels import Relation
 from ...annotations.story import Story
 from ...corpus.gold.commonsense import Pair
-from ...models.commonsense.energy import SentenceEnergy
 from ...reasoning.english.conjugation import base_of, past
 from ...reasoning.english.realisation import realise
 from ...reasoning.english.roles import FIRST, SECOND, Roles
@@ -21,15 +16,10 @@ from ...scoring.cloze import chain_steps
 from .similarity import Opposites
 from .store import is_well_formed
 
-Batch = tuple[str, Relation, Tensor]
-"""The group of sources, the relation, and (pairs, 3) rows of head, tail and negative, or -1."""
-
 _CROWD = ("intent", "attribute", "need", "effect", "reaction", "wish")
 _PER_HEAD = 3
 _MAX_WORDS = 8
 _COMMON = 5
-_SMOOTHING = 0.7
-_ORDERED = (Relation.REASON, Relation.RESULT, Relation.COREF_NEXT, Relation.ASYNCHRONOUS)
 
 
 def corpus_pairs(stories: Sequence[Story], per_relation: int) -> Iterator[Pair]:
@@ -80,64 +70,9 @@ def with_negatives(pairs: Sequence[Pair], opposites: Opposites) -> list[Pair]:
     return found
 
 
-class PairExamples:
-    """Pairs as rows of sentence vectors, in groups of one relation and one kind of source."""
-
-    def __init__(self, pairs: Sequence[Pair], rows: Mapping[str, int], vectors: Tensor) -> None:
-        groups = defaultdict(list)
-        for head, tail, relation, source, negative in pairs:
-            key = "crowd" if source in _CROWD else source, relation
-            groups[key].append((rows[head], rows[tail], rows[negative] if negative else -1))
-        self._groups = [(*key, torch.tensor(found)) for key, found in groups.items()]
-        self._vectors = vectors
-
-    def batches(self, size: int, rng: random.Random) -> Iterator[Batch]:
-        """Endless batches. Small groups come more often than their size would have them."""
-        weights = [len(rows) ** _SMOOTHING for _, _, rows in self._groups]
-        while True:
-            [(source, relation, rows)] = rng.choices(self._groups, weights)
-            yield source, relation, rows[rng.sample(range(len(rows)), min(size, len(rows)))]
-
-    def loss(self, energy: SentenceEnergy, batch: Batch) -> Tensor:
-        """Cross-entropy among the batch, and against the negative, the reverse and other relations.
-
-        It is taken over heads as over tails, so a score is no higher for a common tail.
-        """
-        source, relation, rows = batch
-        heads, tails, negatives = self._project(energy, rows)
-        scores, own = energy.scores(heads, tails, relation), torch.arange(len(rows))
-        true = scores.diagonal()
-        repeats = (rows[:, None, :2] == rows[None, :, :2]).any(2) & (own[:, None] != own)
-        scores = scores.masked_fill(repeats, -torch.inf)
-        loss = (F.cross_entropy(scores, own) + F.cross_entropy(scores.T, own)) / 2
-        hard = energy.scores(heads, negatives, relation).diagonal()
-        loss = loss + (F.softplus(hard - true) * (rows[:, 2] >= 0)).mean()
-        if relation in _ORDERED:
-            loss = loss + F.softplus(energy.scores(tails, heads, relation).diagonal() - true).mean()
-        if source == "corpus" and relation in DISCOURSE_RELATIONS:
-            others = [energy.scores(heads, tails, r).diagonal() for r in DISCOURSE_RELATIONS]
-            loss = loss + (torch.stack(others).logsumexp(0) - true).mean()
-        return loss
-
-    def accuracies(self, energy: SentenceEnergy) -> dict[str, float]:
-        """How often a pair of each source beats another tail, its negative and its reverse."""
-        wins = defaultdict(list)
-        for source, relation, rows in self._groups:
-            rows = rows[torch.randperm(len(rows), generator=torch.Generator().manual_seed(0))[:700]]
-            heads, tails, negatives = self._project(energy, rows)
-            scores = energy.scores(heads, tails, relation)
-            true, hard = scores.diagonal(), energy.scores(heads, negatives, relation).diagonal()
-            wins[f"{source} tail"].append((true[:, None] > scores).float().mean(1))
-            wins[f"{source} negative"].append((true > hard)[rows[:, 2] >= 0].float())
-            if relation in _ORDERED[:2]:
-                reverse = energy.scores(tails, heads, relation).diagonal()
-                wins[f"{source} direction"].append((true > reverse).float())
-        joined = {name: torch.cat(parts) for name, parts in wins.items()}
-        return {name: float(found.mean()) for name, found in joined.items() if len(found)}
-
-    def _project(self, energy: SentenceEnergy, rows: Tensor) -> tuple[Tensor, ...]:
-        distinct, places = rows.unique(return_inverse=True)
-        return F.embedding(places, energy(self._vectors[distinct].float())).unbind(1)
+def group_of(pair: Pair) -> str:
+    """Its source, of which the relations of ATOMIC and its kin are all "crowd"."""
+    return "crowd" if pair.source in _CROWD else pair.source
 
 
 def _deny(sentence: str, opposites: Opposites, rng: random.Random) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -30,9 +31,11 @@ from ...weights import checksum, load_state, pack, read_weights, unpack
 from ..corpus import read_split
 from ..fit import Schedule, fit, reseed, shuffled
 from . import chains, mixing, pairs, similarity
+from .energy import PairTask, pair_batches
 from .store import choose_contents
 
 _ENCODED_AT_ONCE = 4096
+_START_PAIRS = 1500
 _COMMON_WORDS = 16_000
 
 
@@ -56,12 +59,14 @@ class Training:
             )
         width, encoder = self._network.encoder.width, load_encoder()
         sizes = {"word_width": self._network.encoder.words.embedding_dim, "width": width}
-        reseed(config["training"]["seed"])
+        widths = {"inputs": encoder.width, "hidden": encoder.config["hidden"]}
+        reseed(config["system"]["seed"])
+        components = config["components"]
         self.commonsense = Commonsense(
             {
-                "composer": {**config["composer"], **sizes, "opposed": list(self._opposites)},
-                "chains": {**config["chains"], "width": width},
-                "energy": {**config["energy"], "inputs": encoder.width},
+                "composer": {**components["composer"], **sizes, "opposed": list(self._opposites)},
+                "chains": {**components["chains"], "width": width},
+                "energy": {**components["energy"], **widths},
                 "store": {"n_heads": 0, "n_tails": 0, "n_bytes": 0},
                 "encoder": checksum(encoder.state_dict()),
             }
@@ -70,24 +75,20 @@ class Training:
     def run(self) -> Path:
         """Train every part. Write the whole model, and the new parts alone, as they are bundled."""
         parts = self.commonsense
-        self.train_without_encoder()
+        self._once("composer", "composer", self._fit_composer, self._opposites)
+        self._once("chains", "chains", self._fit_chains)
         train, dev = self._pairs("train"), self._pairs("dev")
-        texts = sorted({t for p in (*train, *dev) for t in (p.head, p.tail, p.negative) if t})
-        rows, vectors = {text: row for row, text in enumerate(texts)}, self._encode(texts)
-        examples, held_out = (pairs.PairExamples(some, rows, vectors) for some in (train, dev))
-        learned = self._once(
-            "energy", partial(self._fit_energy, examples, held_out, vectors), texts, self._encoder
-        )
+        learned = self._train_energy("pretraining", train, dev)
+        train, dev = (some + self._written(s) for some, s in ((train, "train"), (dev, "dev")))
+        learned = self._train_energy("energy", train, dev, learned)
+        words = set(self._network.vocabulary.words[:_COMMON_WORDS])
+        contents = choose_contents([*train, *dev], self._synsets, words, self._read_events)
+        sentences = (contents.heads, [tail.sentence for tail in contents.tails])
         with torch.no_grad():
-            print(
-                *(f"{n}: {a:.1%}" for n, a in held_out.accuracies(parts.energy).items()), sep="\n"
-            )
-            words = set(self._network.vocabulary.words[:_COMMON_WORDS])
-            contents = choose_contents([*train, *dev], self._synsets, words, self._read_events)
-            sentences = (contents.heads, [tail.sentence for tail in contents.tails])
-            heads, tails = (parts.energy(vectors[[rows[t] for t in s]].float()) for s in sentences)
+            heads, tails = (parts.energy(self._encode(some, learned)) for some in sentences)
         parts.store = Store.of(contents, heads, tails)
-        self._once("mixer", partial(self._fit_mixer, dev), learned, parts.chains.state_dict())
+        chain_weights = checksum(parts.chains.state_dict())
+        self._once("mixer", "mixer", partial(self._fit_mixer, dev), learned, chain_weights)
         count = mixing.fit_confidence(
             self._network, parts, self._labelled / "judgements.tsv", self._nlp
         )
@@ -100,41 +101,55 @@ class Training:
         write_atomic(self._output / FILE_NAME, parts.to_bytes())
         return self._output / FILE_NAME
 
-    def train_without_encoder(self) -> None:
-        """Train the parts that read the script network alone."""
-        self._once("composer", self._fit_composer, self._opposites)
-        self._once("chains", self._fit_chains)
+    def _train_energy(
+        self, step: str, train: Sequence[Pair], dev: Sequence[Pair], *earlier: str
+    ) -> str:
+        """One of the energy's two steps. Returns the digest of its inputs."""
+        energy, settings = self.commonsense.energy, self._config["training"][step]
+        task = PairTask(energy, self.commonsense.encoder)
 
-    @property
-    def _encoder(self) -> int:
-        return int(self.commonsense.config["encoder"])
+        def score() -> float:
+            found = task.accuracies(dev)
+            print("; ".join(f"{name} {share:.1%}" for name, share in found.items()))
+            return fmean(found.values())
 
-    def _once(self, name: str, train: Callable[[], None], *inputs: object) -> str:
-        """Train a part or, if it was trained on the same inputs, load it. Returns their digest."""
-        module: nn.Module = getattr(self.commonsense, name)
-        settings = [self._config["paths"], self._config.get(name), self._config["training"][name]]
+        def run() -> None:
+            if not earlier:
+                sample = train[:: max(len(train) // _START_PAIRS, 1)]
+                energy.start_from(
+                    self.commonsense.encoder.embed([t for p in sample for t in p[:2]])
+                )
+            self._fit(
+                step, energy, partial(pair_batches, train, settings["shares"]), task.loss, score
+            )
+
+        encoder = self.commonsense.config["encoder"]
+        return self._once(step, "energy", run, train, encoder, *earlier)
+
+    def _once(self, step: str, part: str, train: Callable[[], None], *inputs: object) -> str:
+        """Take a step or, if it was taken with these inputs, load its part. Gives their key."""
+        module: nn.Module = getattr(self.commonsense, part)
+        config = self._config
+        settings = [config["system"], config["components"].get(part), config["training"][step]]
         key = digest(repr(settings), *map(repr, inputs))
-        file = self._output / "parts" / f"{name}-{key}.safetensors"
+        file = self._output / "parts" / f"{step}-{key}.safetensors"
         if not file.exists():
             train()
             write_atomic(file, pack(module.state_dict(), {"version": 1}))
         load_state(module.eval(), _read(file), str(file))
         return key
 
-    def _fit(self, name: str, batches: Any, loss: Any, score: Callable[[], float]) -> None:
-        settings, module = self._config["training"][name], getattr(self.commonsense, name)
-        steps, seed = settings["max_steps"], self._config["training"]["seed"]
-        schedule = Schedule(max_steps=steps, eval_frequency=max(steps // 4, 1), seed=seed)
-        batches = partial(batches, settings["batch_size"])
-        fit(
-            module,
-            batches,
-            loss,
-            schedule,
-            learn_rate=settings["learn_rate"],
-            score=score,
-            name=name,
+    def _fit(
+        self, step: str, module: nn.Module, batches: Any, loss: Any, score: Callable[[], float]
+    ) -> None:
+        settings = self._config["training"][step]
+        schedule = Schedule(
+            max_steps=settings["max_steps"],
+            eval_frequency=settings["eval_frequency"],
+            seed=self._config["system"]["seed"],
         )
+        batches, rate = partial(batches, settings["batch_size"]), settings["learn_rate"]
+        fit(module, batches, loss, schedule, learn_rate=rate, score=score, name=step)
 
     def _fit_composer(self) -> None:
         composer, network = self.commonsense.composer, self._network
@@ -144,7 +159,7 @@ class Training:
         items = [[(v, s, o) for s, v, o in map(str.split, line.split("|"))] for line in lines]
         loss = partial(similarity.similarity_loss, composer, network)
         score = partial(similarity.similarity_score, composer, network, items)
-        self._fit("composer", paraphraser.batches, loss, score)
+        self._fit("composer", composer, paraphraser.batches, loss, score)
 
     def _fit_chains(self) -> None:
         scorer, count = self.commonsense.chains, self._config["training"]["chains"]["questions"]
@@ -154,18 +169,7 @@ class Training:
             partial(chains.chain_loss, scorer, train),
             partial(chains.chain_score, scorer, dev),
         )
-        self._fit("chains", partial(shuffled, range(len(train))), loss, score)
-
-    def _fit_energy(
-        self, train: pairs.PairExamples, dev: pairs.PairExamples, vectors: Tensor
-    ) -> None:
-        energy = self.commonsense.energy
-        energy.start_from(vectors.float())
-
-        def score() -> float:
-            return float(torch.tensor(list(dev.accuracies(energy).values())).mean())
-
-        self._fit("energy", train.batches, partial(train.loss, energy), score)
+        self._fit("chains", scorer, partial(shuffled, range(len(train))), loss, score)
 
     def _fit_mixer(self, dev: Sequence[Pair]) -> None:
         mixer, size = self.commonsense.mixer, self._config["training"]["mixer"]["questions"]
@@ -174,27 +178,30 @@ class Training:
         mixing.fit_relations(mixer, scorer, self._stories["dev"], size // 4)
 
     def _pairs(self, split: str) -> list[Pair]:
-        limit = self._config["training"]["energy"]["corpus_pairs"] // (
+        limit = self._config["training"]["pretraining"]["corpus_pairs"] // (
             1 if split == "train" else 10
         )
         found = [*read_atomic(self._sets, split), *read_ecare(self._sets, split)]
         found += pairs.corpus_pairs(self._stories[split], limit)
-        if split == "train":
-            found += read_written(self._labelled / "events.txt")
         return pairs.with_negatives(
             pairs.tidy(found, self._network.vocabulary.word_ids), self._opposites
         )
 
-    def _encode(self, texts: Sequence[str]) -> Tensor:
+    def _written(self, split: str) -> list[Pair]:
+        files = sorted((self._labelled / "events").glob("*.txt"))
+        found = [pair for file in files for pair in read_written(file, split)]
+        return pairs.with_negatives(list(dict.fromkeys(found)), self._opposites)
+
+    def _encode(self, texts: Sequence[str], weights: str) -> Tensor:
         parts = []
         for start in tqdm(range(0, len(texts), _ENCODED_AT_ONCE), desc="encode", unit="batch"):
             batch = texts[start : start + _ENCODED_AT_ONCE]
-            file = self._output / "vectors" / f"{digest(repr((self._encoder, batch)))}.safetensors"
+            file = self._output / "vectors" / f"{digest(repr((weights, batch)))}.safetensors"
             if not file.exists():
                 vectors = self.commonsense.encoder.embed(batch).half()
                 write_atomic(file, pack({"vectors": vectors}, {"version": 1}))
             parts.append(_read(file)["vectors"])
-        return torch.cat(parts)
+        return torch.cat(parts).float()
 
     def _read_events(self, texts: Sequence[str]) -> dict[str, EventTuple]:
         file = self._output / f"events-{digest(repr(self._nlp.meta))}.json"

@@ -20,6 +20,7 @@ ATOMIC = [
 EVENTS = """John sailed the boat | John loved the sea | John got wet; The boat moved | John landed
 The mast broke | The wind blew | It fell | Someone repaired it
 """
+STEPS = ("composer", "chains", "pretraining", "energy")
 JUDGEMENTS = """Ada sailed the boat.\tresult\tAda got wet.\t1
 Ada sailed the boat.\tresult\tThe boat moved.\t0
 """
@@ -49,16 +50,17 @@ def test_a_trained_model_predicts_is_scored_and_is_not_trained_twice(
     )
     synset = {"lemmas": ["sail", "row"], "sense_numbers": [1, 1], "category": "motion"}
     write(sets / "wordnet" / "verbs.jsonl.xz", [synset | {"antonyms": []}])
-    (sets / "events.txt").write_text(EVENTS)
+    (sets / "events").mkdir()
+    (sets / "events" / "sailing.txt").write_text(EVENTS)
     (sets / "antonyms.txt").write_text("enter:leave")
     (sets / "similarity.txt").write_text("ada sail boat | ben row boat | ada eat it | ada pay it\n")
     (sets / "judgements.tsv").write_text(JUDGEMENTS)
     settings = {
         **{"paths.scripts": weights, "paths.stories": toy_corpus},
         **{"paths.commonsense": sets, "paths.labelled": sets},
-        **{f"training.{part}.max_steps": 2 for part in ("composer", "chains", "energy")},
+        **{f"training.{step}.max_steps": 2 for step in STEPS},
         **{"training.chains.questions": 16, "training.mixer.questions": 6},
-        **{"training.energy.corpus_pairs": 10, "energy.width": 32, "energy.hidden": 8},
+        **{"training.pretraining.corpus_pairs": 10, "components.energy.width": 32},
     }
     overrides = [item for key, value in settings.items() for item in (f"--{key}", value)]
     command = ("train-commonsense", CONFIGS / "commonsense.cfg", "-o", sets / "out", *overrides)

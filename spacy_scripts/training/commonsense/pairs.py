@@ -46,7 +46,8 @@ def tidy(pairs: Sequence[Pair], words: Container[str]) -> list[Pair]:
             tail = re.findall(r"\w+", pair.tail.lower().replace("'s", ""))
             if len(tail) > _MAX_WORDS or not all(word in words for word in tail):
                 continue
-            if tails[pair.tail] == 1 and not is_well_formed(pair, 1):
+            is_specific = len(tail) > 2 and pair.source not in ("attribute", "reaction")
+            if tails[pair.tail] == 1 and not (is_specific and is_well_formed(pair)):
                 continue
             counts[pair.head, pair.source] += 1
             if counts[pair.head, pair.source] > _PER_HEAD + (pair.source != "reaction"):

@@ -27,21 +27,15 @@ _BLANK = re.compile(r"\b(some)?thing\b")
 _UNSEEMLY = re.compile(r"\b(sex|rape|rapist|suicid|kill\w* himself|horny|aroused|gay|retard)")
 # WordNet's classes of verbs that take a body or a mind, and those that take an institution too.
 _BODILY = frozenset("body consumption contact emotion motion perception".split())
-_RARE_SOURCES = ("attribute", "reaction", "corpus")
 
 
-def is_well_formed(pair: Pair, count: int) -> bool:
-    """Whether a tail is short, whole and in the past tense. A rare one needs an object."""
+def is_well_formed(pair: Pair) -> bool:
+    """Whether a tail is short, whole and in the past tense."""
     words = pair.tail.lower()[:-1].split()
     length = len(words) - 2 * (words[1:3] == ["wanted", "to"])
     return bool(
         _PLAIN.fullmatch(pair.tail)
-        and (
-            length <= _MAX_WORDS
-            if count > 1
-            else 2 < length <= _MAX_WORDS - (pair.source == "intent") * 2
-        )
-        and (count > 1 or pair.source not in _RARE_SOURCES)
+        and length <= _MAX_WORDS
         and any(word == past(base_of(word) or "") or word == "were" for word in words[1:4])
         and _VAGUE.isdisjoint(words)
         and words[-1] not in _UNFINISHED
@@ -57,7 +51,10 @@ def choose_contents(
     common_words: Container[str],
     read_events: Callable[[Sequence[str]], Mapping[str, EventTuple]],
 ) -> Contents:
-    """The sentences of the store. `read_events` gives each sentence's first event."""
+    """The written pairs, and the others whose tail is well formed and comes more than once.
+
+    `read_events` gives each sentence's first event.
+    """
     pairs = [pair for pair in pairs if pair.relation in STORED_RELATIONS]
     counts = Counter(pair.tail for pair in pairs)
     bare = _lack_determiner(counts)
@@ -65,7 +62,8 @@ def choose_contents(
     def is_fit(pair: Pair) -> bool:
         words = pair.tail.lower()[:-1].split()
         return pair.source == "written" or (
-            is_well_formed(pair, counts[pair.tail])
+            counts[pair.tail] > 1
+            and is_well_formed(pair)
             and pair.tail not in bare
             and all(word.removesuffix("'s") in common_words for word in words)
         )

@@ -16,6 +16,7 @@ from ..annotations.records import EventTuple
 from ..errors import PipelineError
 from ..linguistics.events import extract_events
 from ..linguistics.parse import Parse
+from .english.conjugation import base_of, past
 from .english.realisation import realise
 from .scorer import Scorer
 
@@ -56,9 +57,9 @@ def read_sentence(text: str) -> Sentence:
 
 
 def read_sentences(texts: Iterable[str], nlp: Language | None = None) -> Iterator[Sentence]:
-    """Parse many. A text without an event gets its root as a predicate."""
+    """Parse many."""
     for doc in _parse(texts, nlp):
-        yield Sentence(doc.text, (*_events(doc),) or ((doc[:].root.lemma_.lower(), None, None),))
+        yield Sentence(doc.text, (*_events(doc),) or (_guess_event(doc),))
 
 
 def read_story(text: str) -> list[Sentence]:
@@ -125,6 +126,14 @@ def _events(doc: Doc) -> Iterator[EventTuple]:
             for slot in (record.subject, record.object)
         )
         yield record.predicate, subject, object_
+
+
+def _guess_event(doc: Doc) -> EventTuple:
+    """Parsers take "Frank overslept" for a noun phrase. With no past tense, the root will do."""
+    for token in doc[1:]:
+        if (verb := base_of(token.text)) and past(verb) == token.text != verb:
+            return verb, doc[: token.i].text.lower(), None
+    return doc[:].root.lemma_.lower(), None, None
 
 
 @cache

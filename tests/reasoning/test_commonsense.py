@@ -55,6 +55,11 @@ def test_every_method_takes_sentences(model):
     assert model.predict(["Jim shot John."], "result") == model.predict([SHOT], "result")
 
 
+def test_a_sentence_that_parses_as_a_noun_phrase_keeps_its_verb(model):
+    expected = model.embed([("oversleep", "frank", None)])
+    np.testing.assert_array_equal(model.embed(["Frank overslept."]), expected)
+
+
 def test_a_text_is_a_story_of_its_sentences(model):
     sentences = ["Mrs. Hill lost her job.", "She wept."]
     assert model.predict(" ".join(sentences)) == model.predict(sentences)

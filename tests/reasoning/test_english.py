@@ -56,6 +56,8 @@ def test_an_event_as_a_sentence(event, sentence):
         ("the dogs", Kind.ANIMAL, "they"),
         ("her keys", Kind.THING, "they"),
         ("water", Kind.THING, "it"),
+        ("shampoo", Kind.THING, "it"),
+        ("mark", Kind.PERSON, "he"),
     ],
 )
 def test_kinds_of_participant(mention, kind, pronoun):
@@ -69,6 +71,8 @@ def test_kinds_of_participant(mention, kind, pronoun):
         ("Jim shot John.", "John died.", "John shot Tom. Tom died."),
         ("She lost her keys.", "She blamed herself.", "John lost his keys. John blamed himself."),
         ("The dog bit the man.", "He screamed.", "The dog bit John. John screamed."),
+        ("She took my bag.", "I chased her.", "John took Tom's bag. Tom chased John."),
+        ("I lost my bag.", "I wept.", "John lost his bag. John wept."),
         ("Jim hit her.", "She hit him.", "John hit Tom. Tom hit John."),
     ],
 )

@@ -71,7 +71,8 @@ def is_name(mention: str) -> bool:
         looks_like_one = len(first) < 8 and not first.endswith(("s", "ed", "ly", "ing"))
         return looks_like_one or _traits(first.title())[0] > 0.6
     common = _traits(first)[0] > 0.5 or first in ANIMALS
-    return _traits(first.title())[0] > 0.6 and not common
+    is_thing = _traits(first)[0] < -0.9  # as "shampoo" is, and "mark" too
+    return _traits(first.title())[0] > (0.95 if is_thing else 0.6) and not common
 
 
 def is_plural(mention: str) -> bool:

@@ -22,6 +22,7 @@ _ANYONE = r"(?i:the|an?) (?:man|woman|boy|girl|guy|person|lady)"
 _MENTION = rf"{_ANYONE}|(?:(?:Mr|Mrs|Ms|Dr)\.? )?[A-Z][a-z]+(?: [A-Z][a-z]+)?|\w+"
 _PATTERN = re.compile(rf"\b(?:{_MENTION})\b")
 _POSSESSIVES = frozenset("my our your his their".split())
+_SPEAKERS = frozenset("my our your".split())
 _UNMARKED = frozenset("them em mine yours hers ours theirs".split())
 _OBJECTS = frozenset("me us him her them".split())
 
@@ -52,6 +53,8 @@ class Roles:
 
         def replace(found: re.Match[str]) -> str:
             words = found[0].lower()
+            if words in _SPEAKERS and names and names.get(PRONOUNS[words]) != FIRST:
+                return f"{name(PRONOUNS[words], SECOND)}'s"  # "she took my bag"
             if words in _POSSESSIVES or (words == "her" and OWNED.match(sentence, found.end())):
                 return "his"
             if (family := PRONOUNS.get(words, "it")) != "it" and words not in _UNMARKED:

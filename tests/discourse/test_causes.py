@@ -109,6 +109,8 @@ NO_STANCE = [
     "The noise annoyed him, and so did the heat.",
     "It was the worst flood since the dam burst in 1950.",
     "The worst was over, or so they thought.",
+    "The worst crash was in 2002, when a train caught fire.",
+    "The crash is due to be investigated.",
     "She had liked him ever since they were children.",
 ]
 

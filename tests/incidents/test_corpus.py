@@ -61,6 +61,16 @@ def test_reports_of_one_crash_are_joined_and_a_later_crash_is_not(tables):
     assert set(found.meta_salience) == set(tables["events"]["salience"].to_pylist()) == {"high"}
 
 
+def test_a_query_for_crashes_takes_in_derailments_but_not_the_reverse(rules):
+    texts = [
+        "A train derailed in Oslo. The derailment was caused by a landslide.",
+        "A train crashed in Lima. The crash was caused by fog.",
+    ]
+    found = EventTables(map(rules, texts))
+    assert set(found.why("train crash")["cause"].to_pylist()) == {"a landslide", "fog"}
+    assert found.why("train derailment", min_score=0.8)["cause"].to_pylist() == ["a landslide"]
+
+
 def test_why_groups_causes_and_counts_each_incident_once(tables):
     assert rows(tables.why("plane crash"), "incidents cause status source document") == [
         (2, "Bad weather", "stated", None, "story-0"),

@@ -1,6 +1,6 @@
 """Score incidents, and each of their mentions, against a query such as "plane crash"."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -32,6 +32,9 @@ _VEHICLES = [
     truck lorry
     ship boat ferry vessel tanker""".splitlines()
 ]
+_CRASHES = frozenset(map(kind_of, "crash collide derail overturn wreck".split()))
+_NARROWER = {kind_of("crash"): _CRASHES, kind_of("accident"): _CRASHES}
+"""A query for train crashes asks for derailments too, but not the reverse."""
 
 
 @dataclass
@@ -86,18 +89,25 @@ class IncidentIndex:
         """(M,): how well each mention names what happens, as a verb or as a noun."""
         lexicon = self.lexicon
         by_word = self._like(reading.pivot)[self.lemmas]
+        if reading.pivot.id is not None:
+            narrower = _NARROWER.get(kind_of(lexicon.words[lexicon.lemmas[reading.pivot.id]]), ())
+            by_word = np.maximum(by_word, np.float32(_SYNONYM) * self._is_of(narrower))
         if reading.verb is None:
             return by_word
         by_verb = np.append(lexicon.like_verb(reading.verb, reading.particle), np.float32(0))
         best = np.where(by_verb >= _LEAST, by_verb, 0)[self.actions]
         if reading.particle < 0:
             kind = kind_of(lexicon.words[reading.verb])
-            alike = [i for i in np.unique(self.lemmas) if kind_of(lexicon.words[i]) == kind]
-            best[np.isin(self.lemmas, alike)] = _SYNONYM
+            best[self._is_of(_NARROWER.get(kind, [kind]))] = _SYNONYM
             best[lexicon.roots[self.lemmas] == reading.verb] = 1
             # The nouns near a verb are its cast ("minister" for "resign"), so they count for less.
             best = np.maximum(best, np.where(self.actions < 0, _NEAR_NOUN * by_word, 0))
         return np.asarray(best, dtype=np.float32)
+
+    def _is_of(self, kinds: Container[str]) -> NDArray[np.bool_]:
+        """(M,): whether each mention is of one of these kinds."""
+        alike = [i for i in np.unique(self.lemmas) if kind_of(self.lexicon.words[i]) in kinds]
+        return np.isin(self.lemmas, alike)
 
     def _like(self, word: Word) -> Floats:
         """(W,): 1 for the word's own forms, less for a synonym, and 0 for any other."""

@@ -57,6 +57,8 @@ def cause_of_relation(clauses: Clauses, relation: DiscourseRecord) -> CauseRecor
 
 
 def _of_statement(clauses: Clauses, statement: Statement) -> CauseRecord | None:
+    if clauses.parse.lower[statement.cause].endswith(("self", "selves")):  # misread as a subject
+        return None
     if (spans := statement_spans(clauses, with_antecedent(clauses, statement))) is None:
         return None
     return _record(clauses.parse, statement, spans, find_stance(clauses, statement))

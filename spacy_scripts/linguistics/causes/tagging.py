@@ -1,6 +1,7 @@
 """Tag causes with a learned scorer: first the cues, then each one's cause and effect."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from heapq import nlargest
 from itertools import product
@@ -29,6 +30,10 @@ _PARTING = frozenset(
     remove rescue save shelter withdrawal""".split()
 )
 _TIMES = frozenset("day hour minute moment month pause time week while year".split())
+_DATE = re.compile(
+    r"\d{4}|year|month|week|(?:jan|febr)uary|march|april|may|june|july|august|october"
+    r"|(?:sept|nov|dec)ember"
+)
 _OPENINGS = ("in the", "in", "on the", "on", "as a", "as the")
 
 
@@ -66,10 +71,16 @@ def _least_score(clauses: Clauses, cue: int, statement: Statement) -> float:
 
 
 def _is_well_formed(clauses: Clauses, cue: int, statement: Statement) -> bool:
-    """Not "as she had expected", "relief from", "after a while", a price or a mere conjunct."""
+    """Not "as she had expected", "relief from", "due to leave", a date, a price or a mere conjunct."""
     parse, effect = clauses.parse, statement.effect[0]
     if parse.lower[cue] == "as":
         return clauses.is_head[statement.cause] and not is_comment(clauses, statement.cause)
+    if parse.lower[cue] == "when":  # "in May, when" only says more of the date
+        return not (
+            cue > 1 and parse.lower[cue - 1] == "," and _DATE.fullmatch(parse.lower[cue - 2])
+        )
+    if parse.lower[cue] == "due":
+        return "VB" not in parse.tags[cue + 2 : cue + 3]
     if parse.lower[cue] == "since":
         return parse.lower[cue - 1] != "ever"
     if parse.lower[cue] == "from":

@@ -71,7 +71,7 @@ def _least_score(clauses: Clauses, cue: int, statement: Statement) -> float:
 
 
 def _is_well_formed(clauses: Clauses, cue: int, statement: Statement) -> bool:
-    """Not "as she had expected", "relief from", "due to leave", a date, a price or a mere conjunct."""
+    """Not "as she had expected", "relief from", "due to leave", a date, a price or a conjunct."""
     parse, effect = clauses.parse, statement.effect[0]
     if parse.lower[cue] == "as":
         return clauses.is_head[statement.cause] and not is_comment(clauses, statement.cause)

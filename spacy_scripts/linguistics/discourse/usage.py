@@ -19,7 +19,8 @@ def is_possible(clauses: Clauses, match: Match, attached: int) -> bool:
     parse, connective = clauses.parse, match.connective
     is_clause = clauses.is_head[attached]
     if connective.syntax == "preposition":
-        return is_clause and attached >= match.end and parse.tags[attached] != "VB"
+        is_infinitive = "VB" in (parse.tags[attached], *parse.tags[match.end : match.end + 1])
+        return is_clause and attached >= match.end and not is_infinitive
     following = "".join(parse.lower[match.end : match.end + 1])
     if following == "-" and not parse.spaces[match.end - 1]:
         return False

@@ -42,6 +42,7 @@ _STORIES_AT_ONCE = 128
 _WORD = re.compile(r"[a-z]{3,}")
 _DEFINITE = re.compile(r"\b(?:the|his) (\w+)")
 _SLOTS = re.compile(r"\b(john|tom|his|its?)\b")
+_LATE_IT = re.compile(r" it\b")
 _EMPTY = STOP_WORDS | {FIRST.lower(), SECOND.lower(), "got", "went", "took", "gave", "felt"}
 
 
@@ -120,7 +121,7 @@ class Retriever:
         heads, _, follows, tails = self._commonsense.store.contents
         pool: Pool = self._commonsense.store.pools[relation]
         scores = self._commonsense.energy.scores(query[None], pool.vectors, relation)[0].numpy()
-        frequencies = np.log(pool.counts)
+        frequencies = np.log(pool.counts.clip(1))
         count = min(shortlist, len(scores))
         unplayable = pool.personal & (FIRST.lower() not in cast.words)
         best = np.argpartition(np.where(unplayable, np.inf, -scores - frequencies), count - 1)[
@@ -154,6 +155,8 @@ class Retriever:
                 "same_verb": neighbours[some[0]][1] if some else 0.0,
                 "stand_in": not cast.is_personal,
                 "unseen_words": _unseen(head, cast.words),
+                "lost_words": _unseen(cast.story[-1], set(_WORD.findall(head.lower()))),
+                "loose_it": bool(_LATE_IT.search(sentence)) and not cast.has_one_thing,
                 "stray_word": bool(copied - _EMPTY - cast.words),
                 "score": scores[row] / 2,
                 "frequency": frequencies[row] / 2,
@@ -184,6 +187,8 @@ class Retriever:
                 continue
             if any(vector @ other > _REPEAT for other in vectors) or not (play := cast.play(tail)):
                 continue
+            if any(play[1] == other.sentence for other in chosen):
+                continue
             chosen.append(Prediction(play[0], confidences[i], play[1], confidences[i]))
             vectors.append(vector)
             told |= _predicates([tail.event])
@@ -196,9 +201,9 @@ def _predicates(events: Iterable[EventTuple]) -> set[str]:
     return {event[0].removeprefix("not_").removeprefix("want_") for event in events}
 
 
-def _unseen(head: str, words: set[str]) -> float:
-    """The share of a stored head's content words that the story lacks."""
-    own = set(_WORD.findall(head.lower())) - _EMPTY
+def _unseen(sentence: str, words: set[str]) -> float:
+    """The share of a sentence's content words that are not among `words`."""
+    own = set(_WORD.findall(sentence.lower())) - _EMPTY
     return len(own - words) / len(own) if own else 1.0
 
 

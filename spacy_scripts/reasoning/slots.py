@@ -54,6 +54,11 @@ class Cast:
         """Whether the first role is no one's or, as in all stored events, a person's."""
         return kind_of(self._fillers.get("john", "he")) is Kind.PERSON
 
+    @property
+    def has_one_thing(self) -> bool:
+        """Whether an "it" can mean only one of the last event's participants."""
+        return len({self._doer, self._thing} - {None}) == 1
+
     def play(self, tail: Tail) -> tuple[EventTuple, str] | None:
         """The tail's event and sentence with their slots filled, if this cast can fill them."""
         if has_dummy_subject(tail.event) or not (slots := _SLOT.findall(tail.sentence)):

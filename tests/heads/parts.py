@@ -90,6 +90,7 @@ def relations(nlp, folder):
 
 
 SURFACE = {"@architectures": "spacy_scripts.SurfacePairs.v1"}
+ENCODED = {"@architectures": "spacy_scripts.EncodedPairs.v1", "width": 16, "hidden": 16}
 PARTS = {
     "resolver": head("resolver.cfg", coreference),
     "contextual resolver": head("coreference.cfg", contextual, learn_rate=0.002),
@@ -106,5 +107,12 @@ PARTS = {
         {"weights": None, "model": SURFACE},
         relations,
         "implicit_acc",
+    ),
+    "contextual implicit": Part(
+        "implicit_relation_classifier",
+        {"weights": None, "model": ENCODED},
+        relations,
+        "implicit_acc",
+        learn_rate=0.005,
     ),
 }

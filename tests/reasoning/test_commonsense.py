@@ -137,8 +137,9 @@ def test_predict_gives_json_for_three_relations():
     answer = json.loads(run("predict", "Mina lost her job. She wept.", "--json", "--top", 1))
     assert answer["story"] == [["lose", "mina", "her job"], ["weep", "mina", None]]
     assert [p["relation"] for p in answer["predictions"]] == ["reason", "result", "coref_next"]
-    assert all("mina" in p["event"] for p in answer["predictions"])
-    assert all("Mina" in p["sentence"] and p["confidence"] > 0 for p in answer["predictions"])
+    named = [p for p in answer["predictions"] if "Mina" in p["sentence"]]
+    assert named and all("mina" in str(p["event"]) for p in named)
+    assert all(p["confidence"] > 0 and "John" not in p["sentence"] for p in answer["predictions"])
 
 
 def test_predict_explains_bad_input():

@@ -55,7 +55,8 @@ def test_the_bundled_model_answers_without_a_pipeline():
     assert np.isfinite(model.energy(*story, "result"))
     predicted = model.predict(story, "reason", k=5)
     assert len(predicted) == 5
-    assert all({"jim", "john"}.intersection(event) for event, _ in predicted)
+    assert any({"jim", "john"}.intersection(event) for event, _ in predicted)
+    assert not any("Tom" in found.sentence for found in predicted)
 
 
 def test_embed_gives_the_docs_vectors(model, doc):

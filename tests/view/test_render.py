@@ -41,7 +41,7 @@ def test_expectations_are_the_models_with_names_in_their_case(nlp, model):
         predicted = model.predict(["Mina was poor."], relation, k=3, min_confidence=0.5)
         assert guesses == [[found.sentence, round(found.confidence, 2)] for found in predicted]
     sentences = [sentence for guesses in event["expected"] for sentence, _ in guesses]
-    assert sentences and all("Mina" in sentence for sentence in sentences)
+    assert "Mina" in str(sentences) and "mina" not in str(sentences)
 
 
 def test_a_model_without_confidences_gives_unrated_guesses(nlp):

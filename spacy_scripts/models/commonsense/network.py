@@ -23,7 +23,7 @@ EVIDENCE = (
     *("bias", "vote", "support", "nearest", "familiarity", "same_roles", "same_verb", "stray_word"),
     *("score", "frequency", "likeness", "length", "new_noun", "no_slot"),
     *SOURCES,
-    *("stand_in", "unseen_words"),
+    *("stand_in", "unseen_words", "lost_words", "loose_it"),
 )
 """What a prediction's confidence is a logistic function of."""
 

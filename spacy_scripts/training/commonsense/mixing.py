@@ -35,7 +35,7 @@ _PRIOR = {
     },
     **{"score": 0.7, "frequency": 0.3, "new_noun": -0.3, "corpus": -1.0, "need": -0.7},
 }
-_PULL = 1.5
+_PULL = 20.0
 
 
 def fit_scores(

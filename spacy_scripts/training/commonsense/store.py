@@ -15,6 +15,7 @@ from ...reasoning.english.realisation import PARTICLES
 from ...reasoning.english.roles import FIRST, SECOND
 
 _MAX_WORDS = 6
+_LEAST_COUNT = 3
 _PLAIN = re.compile(rf"[A-Z][a-z]+(?:'s)?(?: (?:{FIRST}|{SECOND}|[a-z]+)(?:'s)?)+\.")
 _VAGUE = frozenset(
     """he she they them him her i me my we us our you your and or but thing something that this
@@ -51,7 +52,7 @@ def choose_contents(
     common_words: Container[str],
     read_events: Callable[[Sequence[str]], Mapping[str, EventTuple]],
 ) -> Contents:
-    """The written pairs, and the others whose tail is well formed and comes more than once.
+    """The written pairs, and the others whose tail is well formed and recurs.
 
     `read_events` gives each sentence's first event.
     """
@@ -62,7 +63,7 @@ def choose_contents(
     def is_fit(pair: Pair) -> bool:
         words = pair.tail.lower()[:-1].split()
         return pair.source == "written" or (
-            counts[pair.tail] > 1
+            counts[pair.tail] >= _LEAST_COUNT
             and is_well_formed(pair)
             and pair.tail not in bare
             and all(word.removesuffix("'s") in common_words for word in words)
@@ -86,13 +87,14 @@ def choose_contents(
         if sense == 1
     }
     tails: list[Tail] = []
-    follows = defaultdict(list)
+    follows: dict[str, list[int]] = defaultdict(list)
     for (sentence, relation), seen in grouped.items():
         source = Counter(pair.source for pair in seen).most_common(1)[0][0]
         kinds = sorted(kind.value for kind in _kinds(seen, source, events, classes))
         for head in dict.fromkeys(pair.head for pair in seen):
             follows[head].append(len(tails))
         tails.append(Tail(sentence, events[sentence], relation, source, kinds))
+    follows = {head: some for head, some in follows.items() if len(some) > 1}
     return Contents(
         list(follows), [events[head][0] for head in follows], list(follows.values()), tails
     )

@@ -42,8 +42,8 @@ _SCRIPT_WEIGHT = 0.5
 _WRITTEN = 12
 _RESTATES = 0.75
 # A written event starts at these log odds of being plausible, and a stored one at its own.
-_WRITTEN_ODDS = 0.3
-_ODDS_PER_NAT = 0.25
+_WRITTEN_ODDS = -0.1
+_ODDS_PER_NAT = 0.1
 _USUAL_NATS, _MOST_NATS = 4.0, 9.0
 
 

@@ -1,5 +1,7 @@
 """`train-commonsense` and `evaluate predictions`, on a toy script model and a few toy rows."""
 
+import shutil
+
 import pytest
 
 import spacy_scripts
@@ -71,3 +73,7 @@ def test_a_trained_model_predicts_is_scored_and_is_not_trained_twice(
     assert "| any | 2 |" in run("evaluate", "predictions", *judged)
     monkeypatch.setattr(train, "fit", None)
     run(*command)
+    trained = []
+    monkeypatch.setattr(train, "fit", lambda *_, name, **__: trained.append(name))
+    run(*command, "--paths.stories", shutil.copytree(toy_corpus, sets / "other"))
+    assert trained == list(STEPS)

@@ -131,7 +131,7 @@ class Training:
         module: nn.Module = getattr(self.commonsense, part)
         config = self._config
         settings = [config["system"], config["components"].get(part), config["training"][step]]
-        key = digest(repr(settings), *map(repr, inputs))
+        key = digest(repr(config["paths"]), repr(settings), *map(repr, inputs))
         file = self._output / "parts" / f"{step}-{key}.safetensors"
         if not file.exists():
             train()

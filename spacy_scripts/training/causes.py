@@ -1,10 +1,10 @@
 """The examples of the cause tagger."""
 
 import random
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..corpus.gold.answers import split_of
 from ..corpus.gold.causes import SETS, read_causes, read_marked
 from ..corpus.gold.discourse import explicit_relations
 from ..formats.relation_files import read_relations
@@ -15,9 +15,6 @@ from .cause_decisions import cause_decisions, connective_cue_decisions
 from .choices import as_choices
 from .examples import head_reader
 
-_HELD_OUT = 10
-"""One in so many marked lines is for dev."""
-
 
 @head_reader("spacy_scripts.Causes.v1", head="causes")
 def cause_examples(
@@ -25,7 +22,7 @@ def cause_examples(
 ) -> Iterator[Choices]:
     """The labelled sets in `answers`, the `marked` lines, and a treebank's causal connectives."""
     lines = [line for file in sorted(Path(marked).glob("*.txt")) for line in read_marked(file)]
-    texts = [t for t in lines if (zlib.crc32(t.text.encode()) % _HELD_OUT == 0) == (split == "dev")]
+    texts = [line for line in lines if split_of(line.text) == split]
     texts += (text for name in SETS for text in read_causes(Path(answers), name, split))
     for doc, text in zip(cached_docs([t.text for t in texts], host, cache), texts, strict=True):
         yield from as_choices(doc, cause_decisions(doc, Parse(doc), text), cache)

@@ -14,25 +14,25 @@ SPLITS = ("train", "dev", "test")
 _HELD_OUT_TOPICS = dict.fromkeys([7, 19, 30], "dev") | dict.fromkeys([1, 14, 22, 33], "test")
 
 
-def _by_work(work: object, dev: int, test: int) -> str:
-    """Of every ten works, about `dev` are dev and `test` are test."""
-    lot = zlib.crc32(str(work).encode()) % 10
+def split_of(work: object, dev: int = 1, test: int = 0, *, among: int = 10) -> str:
+    """Among so many works, about `dev` are dev and `test` are test."""
+    lot = zlib.crc32(str(work).encode()) % among
     return "dev" if lot < dev else "test" if lot < dev + test else "train"
 
 
 # For each set, its files. Each is one split, or has a function that gives a row's.
 _SETS: dict[str, dict[str, str | Callable[[Row], str]]] = {
     "causal_news": {
-        "train": lambda row: _by_work(row["id"].rpartition("_")[0], 1, 0),
+        "train": lambda row: split_of(row["id"].rpartition("_")[0], 1, 0),
         "dev": "test",
     },
-    "because": dict.fromkeys(["masc", "hearings"], lambda row: _by_work(row["id"], 1, 2)),
-    "semeval2010": {"train": lambda row: _by_work(row["id"], 1, 2)},
+    "because": dict.fromkeys(["masc", "hearings"], lambda row: split_of(row["id"], 1, 2)),
+    "semeval2010": {"train": lambda row: split_of(row["id"], 1, 2)},
     "eventstoryline": {"all": lambda row: _HELD_OUT_TOPICS.get(row["topic"], "train")},
-    "gap": {"dev": lambda row: _by_work(row["url"], 1, 0), "validation": "test"},
+    "gap": {"dev": lambda row: split_of(row["url"], 1, 0), "validation": "test"},
     "winobias": {"dev": "train", "test": "test"},
     "ecare": {"train": "train", "dev": "test"},
-    "atomic": dict.fromkeys(["dev", "test"], lambda row: _by_work(row["event"], 1, 0)),
+    "atomic": dict.fromkeys(["dev", "test"], lambda row: split_of(row["event"], 1, 0)),
 }
 
 

@@ -1,7 +1,6 @@
 """Commonsense sets as pairs of sentences in the past tense, whose people are John and Tom."""
 
 import re
-import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from ...formats.text import filled_lines, read_jsonl
 from ...reasoning.english.conjugation import base_of, past
 from ...reasoning.english.realisation import as_sentence
 from ...reasoning.english.roles import FIRST, OWNED, SECOND, Roles
-from .answers import read_set
+from .answers import read_set, split_of
 
 REASON, RESULT, NEXT = Relation.REASON, Relation.RESULT, Relation.COREF_NEXT
 
@@ -77,7 +76,7 @@ def read_atomic(folder: Path, split: str) -> Iterator[Pair]:
         more += [(row["head"], row["relation"], row["tails"]) for _, row in read_jsonl(file)]
     for event, relation, inferences in more:
         event = event.replace("PersonX", FIRST).replace("PersonY", SECOND).replace("___", "")
-        if _split_of(event) == split and relation in _ATOMIC:
+        if split_of(event) == split and relation in _ATOMIC:
             rows.append((event, relation, inferences))
     for event, name, inferences in rows:
         relation, source, subject, verb = _ATOMIC[name]
@@ -92,7 +91,7 @@ def read_atomic(folder: Path, split: str) -> Iterator[Pair]:
 def read_ecare(folder: Path, split: str) -> Iterator[Pair]:
     """e-CARE's training set, of which a tenth of the premises are dev."""
     for row in read_set(folder, "ecare", "train"):
-        if _split_of(row["premise"]) == split:
+        if split_of(row["premise"]) == split:
             roles, answer = Roles([row["premise"]]), row["answer_index"]
             right, wrong = (roles.mark(row["choices"][i]) for i in (answer, 1 - answer))
             relation = REASON if row["ask_for"] == "cause" else RESULT
@@ -106,15 +105,11 @@ def read_written(path: Path, split: str) -> Iterator[Pair]:
             head, *lists = (part.strip() for part in line.split("|"))
             if len(lists) != 3:
                 raise InputError(f"{path}, line {number}: expected an event and three lists.")
-            if _split_of(head, _WRITTEN_PER_DEV) != split:
+            if split_of(head, among=_WRITTEN_PER_DEV) != split:
                 continue
             for relation, tails in zip((REASON, RESULT, NEXT), lists, strict=True):
                 for tail in filter(None, map(str.strip, tails.split(";"))):
                     yield Pair(as_sentence(head), as_sentence(tail), relation, "written")
-
-
-def _split_of(text: str, per_dev: int = 10) -> str:
-    return "train" if zlib.crc32(text.encode()) % per_dev else "dev"
 
 
 @cache

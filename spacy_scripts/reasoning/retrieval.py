@@ -137,6 +137,7 @@ class Retriever:
         top, floor = max(neighbours.values())[0], min(neighbours.values())[0] - 0.1
         votes = {h: np.exp((n - top) / _VOTE_TEMPERATURE) for h, (n, _) in neighbours.items()}
         likenesses, pattern = (vectors @ query).tolist(), _pattern(cast.story[-1])
+        story_words = _words(cast.story[-1])
         for (tail, some), row, vector, likeness in zip(
             voters.items(), rows, vectors, likenesses, strict=True
         ):
@@ -144,7 +145,7 @@ class Retriever:
             of_agent = tails[tail].source in ("attribute", "wish") and not _pattern(head)[-1]
             if pattern[-1] and (of_agent or sentence.startswith("john wanted")):
                 continue  # who was killed had no motive
-            copied = set(_WORD.findall(sentence)) & set(_WORD.findall(head.lower()))
+            head_words = _words(head)
             evidence = {
                 "bias": 1.0,
                 "vote": np.log(0.01 + sum(votes[h] for h in some)),
@@ -154,10 +155,10 @@ class Retriever:
                 "same_roles": not some or _pattern(head) == pattern,
                 "same_verb": neighbours[some[0]][1] if some else 0.0,
                 "stand_in": not cast.is_personal,
-                "unseen_words": _unseen(head, cast.words),
-                "lost_words": _unseen(cast.story[-1], set(_WORD.findall(head.lower()))),
+                "unseen_words": _unseen(head_words, cast.words),
+                "lost_words": _unseen(story_words, head_words),
                 "loose_it": bool(_LATE_IT.search(sentence)) and not cast.has_one_thing,
-                "stray_word": bool(copied - _EMPTY - cast.words),
+                "stray_word": bool((_words(sentence) & head_words) - cast.words),
                 "score": scores[row] / 2,
                 "frequency": frequencies[row] / 2,
                 "likeness": 5 * likeness,
@@ -201,10 +202,14 @@ def _predicates(events: Iterable[EventTuple]) -> set[str]:
     return {event[0].removeprefix("not_").removeprefix("want_") for event in events}
 
 
-def _unseen(sentence: str, words: set[str]) -> float:
-    """The share of a sentence's content words that are not among `words`."""
-    own = set(_WORD.findall(sentence.lower())) - _EMPTY
-    return len(own - words) / len(own) if own else 1.0
+def _words(sentence: str) -> set[str]:
+    """Its content words."""
+    return set(_WORD.findall(sentence.lower())) - _EMPTY
+
+
+def _unseen(words: set[str], known: set[str]) -> float:
+    """The share of `words` that are not `known`."""
+    return len(words - known) / len(words) if words else 1.0
 
 
 def _pattern(sentence: str) -> tuple[bool, ...]:

@@ -89,8 +89,9 @@ class IncidentIndex:
         """(M,): how well each mention names what happens, as a verb or as a noun."""
         lexicon = self.lexicon
         by_word = self._like(reading.pivot)[self.lemmas]
-        if reading.pivot.id is not None:
-            narrower = _NARROWER.get(kind_of(lexicon.words[lexicon.lemmas[reading.pivot.id]]), ())
+        pivot = reading.pivot.id
+        lemma = "" if pivot is None else lexicon.words[lexicon.lemmas[pivot]]
+        if narrower := _NARROWER.get(kind_of(lemma)):
             by_word = np.maximum(by_word, np.float32(_SYNONYM) * self._is_of(narrower))
         if reading.verb is None:
             return by_word

@@ -35,7 +35,7 @@ def opening(text: str) -> str:
 
 
 def main(corpus: Path, folder: Path) -> None:
-    """Write 600 crime stories and the openings of 300 biographies for each split."""
+    """Write up to 600 crime stories and the openings of 300 biographies for each split."""
     crime = [one for one in shuffled(corpus / "wikinews") if len(CRIME.findall(one["text"])) > 1]
     lives = [one | {"text": opening(one["text"])} for one in shuffled(corpus / "wikipedia_bios")]
     folder.mkdir(parents=True, exist_ok=True)
